@@ -1,0 +1,149 @@
+//! What happened in an agent's session, in no client's dialect, and what Moth answers.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use crate::redact::Redacted;
+
+/// Its text is raw: the engine redacts what it keeps.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Event {
+    pub session: String,
+    /// A subagent within the session.
+    pub agent: Option<String>,
+    pub client: Option<String>,
+    /// The folder that the call runs in.
+    pub cwd: String,
+    /// Unix seconds. Replaces the clock for this event.
+    pub time: Option<f64>,
+    pub happening: Happening,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Happening {
+    /// Also after compaction: the model no longer has what it was told.
+    SessionStart,
+    /// A human spoke. With `brief`, the reply holds the start brief unless this session has had it.
+    Prompt {
+        brief: bool,
+    },
+    SessionEnd,
+    BeforeCall(Call),
+    /// A failure that is reported again under the same call id counts once.
+    AfterCall(Call, CallResult),
+    /// The background job that an earlier call started has ended.
+    JobEnded {
+        call: String,
+        result: CallResult,
+    },
+    AgentError {
+        message: String,
+    },
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Call {
+    pub id: Option<String>,
+    /// The client's name for the tool.
+    pub tool: String,
+    pub kind: Kind,
+    /// The arguments that make this call what it is, so no descriptions or timeouts. A shell call has `command`;
+    /// a file call has `file_path` (or `file_paths`), and an edit `old_string` and `new_string`, or `content`.
+    pub input: Map<String, Value>,
+    /// The client does not say where or with what permission the call runs, so a repeat may be another call.
+    pub folder_hidden: bool,
+}
+
+impl Call {
+    pub fn argument(&self, name: &str) -> Option<&str> {
+        self.input.get(name)?.as_str()
+    }
+
+    pub fn command(&self) -> Option<&str> {
+        self.argument("command").filter(|_| self.kind == Kind::Shell)
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        let several = self.input.get("file_paths").and_then(Value::as_array).into_iter().flatten();
+        self.argument("file_path").into_iter().chain(several.filter_map(Value::as_str))
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    Shell,
+    Read,
+    Edit,
+    Write,
+    Search,
+    #[default]
+    Other,
+}
+
+/// What the client reported. The core decides what it means.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct CallResult {
+    pub ok: Option<bool>,
+    pub exit_code: Option<i64>,
+    pub output: String,
+    pub ending: Ending,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Ending {
+    #[default]
+    Finished,
+    /// It is still running.
+    Background,
+    /// The client killed it for taking too long.
+    TimedOut,
+    /// A human interrupted it.
+    Cancelled,
+    /// A human, a permission rule or a hook kept it from running.
+    Refused,
+}
+
+/// How Moth knows that a fix works, weakest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Evidence {
+    Stated,
+    Observed,
+    Verified,
+}
+
+/// All empty when there is nothing to say.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Reply {
+    /// Do not run the call; give the model this instead.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub block: Option<Redacted>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub context: Option<Redacted>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fingerprint: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub corrected_command: Option<Redacted>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub fixes: Vec<ToldFix>,
+    /// Set once per lesson, when model-written remedies are on: put it to a model while no call waits.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub remedy_request: Option<RemedyRequest>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct ToldFix {
+    pub text: Redacted,
+    pub evidence: Evidence,
+    pub worked: u32,
+    pub failed: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct RemedyRequest {
+    pub fingerprint: String,
+    pub system: &'static str,
+    pub prompt: Redacted,
+}

@@ -1,0 +1,50 @@
+//! The one way in which the core sees the disk.
+
+/// What is at a path.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Entry {
+    pub folder: bool,
+    pub executable: bool,
+    /// Differs after the file has been written.
+    pub stamp: u64,
+}
+
+/// Read-only questions about the machine. Paths are absolute. An implementation answers within a fixed budget,
+/// and answers "nothing there" once that is spent.
+pub trait Lookup {
+    fn entry(&self, path: &str) -> Option<Entry>;
+    /// The names in a folder.
+    fn list(&self, folder: &str) -> Vec<String>;
+    /// A small text file: a manifest, or one of git's refs.
+    fn read(&self, path: &str) -> Option<String>;
+    /// Whether `PATH` has this program.
+    fn has_program(&self, name: &str) -> bool;
+    /// Every program on `PATH`.
+    fn programs(&self) -> Vec<String>;
+    /// The drive letters that exist. Empty except on Windows.
+    fn drives(&self) -> Vec<char>;
+}
+
+/// A machine on which nothing can be seen, for calls that ran elsewhere or long ago.
+pub struct Blind;
+
+impl Lookup for Blind {
+    fn entry(&self, _: &str) -> Option<Entry> {
+        None
+    }
+    fn list(&self, _: &str) -> Vec<String> {
+        Vec::new()
+    }
+    fn read(&self, _: &str) -> Option<String> {
+        None
+    }
+    fn has_program(&self, _: &str) -> bool {
+        false
+    }
+    fn programs(&self) -> Vec<String> {
+        Vec::new()
+    }
+    fn drives(&self) -> Vec<char> {
+        Vec::new()
+    }
+}

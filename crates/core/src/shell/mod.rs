@@ -1,0 +1,1 @@
+//! Understands a shell command line: its simple commands, and what each of them does.
