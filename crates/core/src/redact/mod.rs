@@ -1,9 +1,36 @@
 //! Replaces secrets in text, once, at the entrance.
+//!
+//! `scan` walks the text once and wakes a finder where one of its literals occurs. Finders report byte ranges,
+//! and only this file changes text. Every table is built by the compiler, so a process pays nothing to start.
+
+mod assignments;
+mod bytes;
+mod colour;
+mod commands;
+mod judge;
+mod links;
+mod names;
+mod private_keys;
+mod scan;
+mod shapes;
+mod urls;
+mod values;
+mod vendors;
+
+use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use colour::Uncoloured;
+
 /// What every replacement starts with.
 pub const MARK: &str = "[REDACTED";
+
+/// A replacement can bring a second secret into view, so changed text is read again, a bounded number of times.
+const ROUNDS: usize = 4;
+
+/// The bytes of one secret.
+type Span = Range<usize>;
 
 /// Text that has been through [`redact`]. The store and the replies take nothing else.
 ///
@@ -39,5 +66,44 @@ impl std::fmt::Display for Redacted {
 
 /// The same text with its secrets replaced; nothing else changes.
 pub fn redact(text: &str) -> Redacted {
-    Redacted(text.to_owned())
+    let mut clean: Option<String> = None;
+    for _ in 0..ROUNDS {
+        let Some(cleaner) = replace_secrets(clean.as_deref().unwrap_or(text)) else { break };
+        clean = Some(cleaner);
+    }
+    Redacted(clean.unwrap_or_else(|| text.to_owned()))
+}
+
+/// `None` if the text holds no secret.
+fn replace_secrets(text: &str) -> Option<String> {
+    let shown = Uncoloured::new(text);
+    let mut secrets = scan::secrets(shown.bytes());
+    secrets.extend(shown.seams().filter_map(|seam| shapes::token(shown.bytes(), seam)));
+    secrets.retain(|secret| !secret.is_empty());
+    if secrets.is_empty() {
+        return None;
+    }
+    secrets.sort_by_key(|secret| secret.start);
+    secrets.dedup_by(|next, kept| {
+        let overlaps = next.start <= kept.end;
+        if overlaps {
+            kept.end = kept.end.max(next.end);
+        }
+        overlaps
+    });
+
+    let mut clean = String::with_capacity(text.len());
+    let mut copied = 0;
+    for secret in secrets {
+        for (number, piece) in shown.pieces(secret).enumerate() {
+            clean.push_str(&text[copied..text.floor_char_boundary(piece.start).max(copied)]);
+            if number == 0 {
+                clean.push_str(MARK);
+                clean.push(']');
+            }
+            copied = text.ceil_char_boundary(piece.end);
+        }
+    }
+    clean.push_str(&text[copied..]);
+    Some(clean)
 }

@@ -1,0 +1,90 @@
+//! Small steps over bytes that never go out of bounds.
+
+/// The byte at `at`, or a line end beyond the text.
+pub fn byte(text: &[u8], at: usize) -> u8 {
+    text.get(at).copied().unwrap_or(b'\n')
+}
+
+/// The byte before `at`, or a line end at the start.
+pub fn before(text: &[u8], at: usize) -> u8 {
+    byte(text, at.wrapping_sub(1))
+}
+
+pub fn rest(text: &[u8], at: usize) -> &[u8] {
+    text.get(at..).unwrap_or_default()
+}
+
+/// At most `length` bytes from `at`.
+pub fn ahead(text: &[u8], at: usize, length: usize) -> &[u8] {
+    let rest = rest(text, at);
+    &rest[..rest.len().min(length)]
+}
+
+/// At most `length` bytes up to `at`.
+pub fn behind(text: &[u8], at: usize, length: usize) -> &[u8] {
+    &text[at.saturating_sub(length)..at]
+}
+
+/// The end of the run that starts at `at`.
+pub fn skip(text: &[u8], at: usize, belongs: impl Fn(u8) -> bool) -> usize {
+    at + rest(text, at).iter().take_while(|&&byte| belongs(byte)).count()
+}
+
+/// The start of the run that ends at `at`.
+pub fn skip_back(text: &[u8], at: usize, belongs: impl Fn(u8) -> bool) -> usize {
+    at - text[..at].iter().rev().take_while(|&&byte| belongs(byte)).count()
+}
+
+pub fn starts_with(text: &[u8], word: &str) -> bool {
+    text.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word.as_bytes()))
+}
+
+pub fn ends_with(text: &[u8], word: &str) -> bool {
+    text.len() >= word.len() && starts_with(&text[text.len() - word.len()..], word)
+}
+
+pub fn contains(text: &[u8], word: &str) -> bool {
+    text.windows(word.len()).any(|window| window.eq_ignore_ascii_case(word.as_bytes()))
+}
+
+pub fn is_one_of(text: &[u8], words: &[&str]) -> bool {
+    words.iter().any(|word| text.eq_ignore_ascii_case(word.as_bytes()))
+}
+
+pub fn is_blank(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t')
+}
+
+pub fn is_line_end(byte: u8) -> bool {
+    matches!(byte, b'\n' | b'\r')
+}
+
+pub fn is_quote(byte: u8) -> bool {
+    matches!(byte, b'"' | b'\'' | b'`')
+}
+
+pub fn is_alphanumeric(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric()
+}
+
+pub fn is_word(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-')
+}
+
+/// Whether an escape ends just before `at`: `\n`, `%3D` or `\u003d`.
+pub fn follows_escape(text: &[u8], at: usize) -> bool {
+    matches!(
+        &text[..at],
+        [.., b'\\', b'n' | b'r' | b't'] | [.., b'%', b'0'..=b'7', _] | [.., b'\\', b'u', b'0', b'0', _, _]
+    )
+}
+
+pub fn starts_word(text: &[u8], at: usize) -> bool {
+    !is_alphanumeric(before(text, at)) || follows_escape(text, at)
+}
+
+/// The word that blanks part from `at`, if there is one.
+pub fn previous_word(text: &[u8], at: usize) -> &[u8] {
+    let end = skip_back(text, at, is_blank);
+    &text[skip_back(text, end, is_word)..end]
+}

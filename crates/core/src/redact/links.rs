@@ -1,0 +1,207 @@
+//! What joins a name to its value.
+
+use super::Span;
+use super::bytes::{
+    ahead, before, behind, byte, contains, ends_with, is_blank, is_line_end, is_one_of, is_quote, is_word,
+    previous_word, rest, skip, starts_with,
+};
+use super::values::Quote;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Link {
+    /// `?name=value`
+    Query,
+    /// `name=value`
+    Tight,
+    /// `name: value`, `name = value`, `name => value`
+    Spaced,
+    /// A format with no variables: XML, SQL, `.netrc`, a flag's argument.
+    Literal,
+    /// The value only stands near the name, as in prose or a call.
+    Mention,
+}
+
+/// Words between a name and its value in a message.
+const FILLERS: &[&str] = &[
+    "is",
+    "was",
+    "to",
+    "of",
+    "as",
+    "provided",
+    "supplied",
+    "given",
+    "used",
+    "received",
+    "found",
+    "value",
+    "set",
+    "invalid",
+    "expired",
+    "rejected",
+    "-String",
+    "-AsPlainText",
+    "-Force",
+];
+
+/// The link after `name`, and where the value starts.
+pub fn after(text: &[u8], name: &Span) -> Option<(Link, usize)> {
+    let closed = past_closers(text, name.end);
+    let quoted = closed > name.end;
+    let at = skip(text, closed, is_blank);
+    let spaced = |length: usize| skip(text, at + length, is_blank);
+    let is_flag = text[name.start] == b'-' && name.len() > 3;
+    if let Some(value) = value_field(text, name, closed) {
+        return Some((Link::Spaced, value));
+    }
+    Some(match rest(text, at) {
+        [b':', b':', ..] | [b':', b'/', b'/', ..] => return None,
+        [b'=' | b'!', b'=', b'=', ..] => (Link::Mention, spaced(3)),
+        [b'=' | b'!', b'=', ..] | [b'-', b'>', b' ', ..] => (Link::Mention, spaced(2)),
+        [b'=', b'>', ..] | [b':' | b'?', b'=', ..] => (Link::Spaced, spaced(2)),
+        [b':', b'-', ..] if before(text, name.start) == b'{' => (Link::Tight, at + 2),
+        [b'%', b'3', b'D' | b'd', ..] if at == name.end => (Link::Query, at + 3),
+        [b'=', ..] if at == name.end && in_query(text, name.start) => (Link::Query, at + 1),
+        // In a shell, `TOKEN= command` sets nothing.
+        [b'=', next, ..] if at == closed && is_blank(*next) && Quote::at(text, spaced(1)).is_none() => {
+            (Link::Mention, spaced(1))
+        }
+        [b'=', ..] if at == closed => (Link::Tight, spaced(1)),
+        [b'=', ..] => (Link::Spaced, spaced(1)),
+        [b':', ..] => after_colon(text, name, spaced(1)),
+        [b'>', ..] if at == name.end && matches!(before(text, name.start), b'<' | b':') => {
+            let value = skip(text, at + 1, |byte| byte.is_ascii_whitespace());
+            if rest(text, value).starts_with(b"<![CDATA[") {
+                (Link::Literal, value + "<![CDATA[".len())
+            } else {
+                // `<password>` is also how usage messages name an argument.
+                contains(ahead(text, value, 256), "</")
+                    .then_some((if value == at + 1 { Link::Literal } else { Link::Mention }, value))?
+            }
+        }
+        [b',', ..] if quoted => {
+            Quote::at(text, spaced(1)).map(|_| (if is_flag { Link::Literal } else { Link::Mention }, spaced(1)))?
+        }
+        [b'(', ..] => Quote::at(text, at + 1).map(|_| (Link::Mention, at + 1))?,
+        [b'|', ..] => (Link::Mention, spaced(1)),
+        [0xe2, 0x94, 0x82, ..] => (Link::Mention, spaced(3)),
+        _ if at > closed => after_blank(text, name, at, is_flag),
+        _ => return None,
+    })
+}
+
+/// Past the end of `"name"`, `\"name\"`, `['name']` or `**name**`.
+fn past_closers(text: &[u8], at: usize) -> usize {
+    at + skip(ahead(text, at, 6), 0, |byte| is_quote(byte) || b"\\]*".contains(&byte))
+}
+
+fn in_query(text: &[u8], name: usize) -> bool {
+    matches!(before(text, name), b'?' | b'&') || text[..name].ends_with(b"&amp;") || text[..name].ends_with(b"\\u0026")
+}
+
+/// The value in `name: DB_PASSWORD` `value: …`, as Kubernetes, XML settings and many APIs pair them.
+fn value_field(text: &[u8], name: &Span, closed: usize) -> Option<usize> {
+    let window = ahead(text, closed, 64);
+    let field = skip(window, 0, |byte| byte.is_ascii_whitespace() || is_quote(byte) || b",\\".contains(&byte));
+    let label = ["value", "ParameterValue"].into_iter().find(|label| starts_with(&window[field..], label))?;
+    let lead = behind(text, name.start, 12);
+    let sign = skip(text, past_closers(text, closed + field + label.len()), is_blank);
+    ((contains(lead, "name") || contains(lead, "key")) && matches!(byte(text, sign), b':' | b'='))
+        .then(|| skip(text, sign + 1, is_blank))
+}
+
+fn after_colon(text: &[u8], name: &Span, at: usize) -> (Link, usize) {
+    let block = at + skip(ahead(text, at, 2), 0, |byte| b"|>-+".contains(&byte));
+    if is_line_end(byte(text, block)) {
+        let next_line = skip(text, block, |byte| byte.is_ascii_whitespace());
+        let item = if rest(text, next_line).starts_with(b"- ") { next_line + 2 } else { next_line };
+        let is_key = byte(text, item + skip(ahead(text, item, 96), 0, is_word)) == b':';
+        return (if block > at { Link::Literal } else { Link::Mention }, if is_key { block } else { item });
+    }
+    if let Some(value) = after_type(text, at) {
+        return (Link::Spaced, value);
+    }
+    // `src/token:12` and `auth:v1.2` are places and tags.
+    let glued = at == name.end + 1 && Quote::at(text, at).is_none();
+    (if glued || before(text, name.start) == b'/' { Link::Mention } else { Link::Spaced }, at)
+}
+
+/// The literal in `name: &str = "…"` or `name string = "…"`.
+fn after_type(text: &[u8], at: usize) -> Option<usize> {
+    let window = ahead(text, at, 40);
+    let sign = skip(window, 0, |byte| byte.is_ascii_alphabetic() || b" &'[]<>|?.".contains(&byte));
+    let value = skip(text, at + sign + 1, is_blank);
+    (byte(window, sign) == b'=' && before(window, sign) == b' ' && Quote::at(text, value).is_some()).then_some(value)
+}
+
+fn after_blank(text: &[u8], name: &Span, at: usize, is_flag: bool) -> (Link, usize) {
+    let word = &text[name.clone()];
+    let previous = previous_word(text, name.start);
+    if is_flag {
+        // Help and error messages put words after a flag too: `--password PASSWORD`, `--token is required`.
+        let next = ahead(text, at, 32);
+        let next = &next[..skip(next, 0, is_word)];
+        let is_prose = is_one_of(
+            next,
+            &[
+                "is", "or", "and", "to", "for", "flag", "option", "argument", "requires", "via", "must", "was", "with",
+                "in", "if", "can", "cannot", "instead",
+            ],
+        );
+        let is_help = !next.is_empty() && next.iter().all(|byte| byte.is_ascii_uppercase() || *byte == b'_')
+            || at > name.end + 1
+            || starts_with(word, "--no-")
+            || starts_with(word, "--ask-");
+        return (if is_prose || is_help || is_quote(byte(text, name.end)) { Link::Mention } else { Link::Literal }, at);
+    }
+    if is_one_of(word, &["identified"]) {
+        let clause = ahead(text, at, 48);
+        let by = (0..clause.len())
+            .find(|&offset| starts_with(&clause[offset..], "by ") && is_blank(before(text, at + offset)));
+        let value = by.map_or(at, |by| skip(text, at + by + 3, is_blank));
+        let is_sql = by.is_some() && (word == b"IDENTIFIED" || Quote::at(text, value).is_some());
+        return if is_sql { (Link::Literal, value) } else { (Link::Mention, name.end) };
+    }
+    let lead = behind(text, name.start, 80);
+    let is_literal = if Quote::at(text, at).is_some() {
+        ends_with(word, "securestring")
+            || is_one_of(word, &["password"])
+                && (word == b"PASSWORD"
+                    || is_one_of(previous, &["with", "encrypted", "login"])
+                    || contains(lead, "create ")
+                    || contains(lead, "alter "))
+    } else {
+        word == b"password"
+            && (contains(lead, "machine ") || contains(lead, "default login"))
+            && contains(lead, "login ")
+    };
+    if is_literal
+        || is_one_of(word, &["requirepass", "masterauth", "rootpw", "bindpw"])
+        || is_one_of(previous, &["ENV", "setx", "setenv"])
+    {
+        return (Link::Literal, at);
+    }
+    if let Some(value) = after_type(text, at) {
+        return (Link::Mention, value);
+    }
+    (Link::Mention, past_fillers(text, at))
+}
+
+fn past_fillers(text: &[u8], mut at: usize) -> usize {
+    for _ in 0..3 {
+        let window = ahead(text, at, 64);
+        let mut length = skip(window, 0, is_word);
+        if is_one_of(&window[..length], &["for"]) {
+            // `password for user app: …`
+            let Some(sign) = window.windows(2).take_while(|pair| !is_line_end(pair[0])).position(|pair| pair == b": ")
+            else {
+                break;
+            };
+            length = sign;
+        } else if !is_one_of(&window[..length], FILLERS) {
+            break;
+        }
+        at = skip(text, at + length, |byte| is_blank(byte) || byte == b':');
+    }
+    at
+}

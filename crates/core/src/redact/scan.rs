@@ -1,0 +1,86 @@
+//! One pass over the text, which wakes a finder only where the first three bytes of one of its literals occur.
+
+use super::bytes::starts_word;
+use super::{Span, assignments, commands, names, private_keys, shapes, urls, vendors};
+
+const TOKEN: u8 = 1;
+const NAME: u8 = 2;
+const PROGRAM: u8 = 4;
+const URL: u8 = 8;
+const KEY_FENCE: u8 = 16;
+const UNPREFIXED_TOKEN: u8 = 32;
+
+const SLOT_BITS: u32 = 14;
+
+/// For each hash of three bytes, the finders to wake.
+static FINDERS: [u8; 1 << SLOT_BITS] = {
+    let mut finders = [0; 1 << SLOT_BITS];
+    macro_rules! wake {
+        ($finder:ident, $item:ident in $table:expr => $literal:expr) => {
+            let mut index = 0;
+            while index < $table.len() {
+                let $item = &$table[index];
+                let literal = $literal.as_bytes();
+                finders[slot(literal[0], literal[1], literal[2])] |= $finder;
+                index += 1;
+            }
+        };
+    }
+    wake!(TOKEN, format in vendors::FORMATS => format.prefix);
+    wake!(NAME, stem in names::STEMS => stem);
+    wake!(PROGRAM, program in commands::PROGRAMS => program.name);
+    wake!(URL, literal in urls::LITERALS => literal);
+    wake!(KEY_FENCE, literal in private_keys::LITERALS => literal);
+    wake!(UNPREFIXED_TOKEN, literal in shapes::INFIXES => literal);
+    let mut index = 0;
+    while index < shapes::SHORT_PREFIXES.len() * 36 {
+        let [first, second] = *shapes::SHORT_PREFIXES[index / 36];
+        finders[slot(first, second, b"0123456789abcdefghijklmnopqrstuvwxyz"[index % 36])] |= UNPREFIXED_TOKEN;
+        index += 1;
+    }
+    finders
+};
+
+/// Ignores letter case.
+const fn slot(first: u8, second: u8, third: u8) -> usize {
+    let folded = u32::from_le_bytes([first, second, third, 0]) | 0x0020_2020;
+    (folded.wrapping_mul(0x9e37_79b1) >> (32 - SLOT_BITS)) as usize
+}
+
+/// The secrets in `text`, in no order and perhaps overlapping.
+///
+/// Each finder says how far it has read and sleeps until there, which keeps the pass linear.
+pub fn secrets(text: &[u8]) -> Vec<Span> {
+    let mut found = Vec::new();
+    let (mut tokens_read, mut names_read, mut keys_read) = (0, 0, 0);
+    let mut commands = commands::Finder::new();
+    let mut at = 0;
+    while at + 2 < text.len() {
+        let finders = FINDERS[slot(text[at], text[at + 1], text[at + 2])];
+        if finders != 0 {
+            let wakes = |finder: u8| finders & finder != 0;
+            if at >= tokens_read {
+                let token = (wakes(TOKEN) && starts_word(text, at)).then(|| shapes::token(text, at)).flatten();
+                let token = token.or_else(|| wakes(UNPREFIXED_TOKEN).then(|| shapes::unprefixed(text, at))?);
+                if let Some(token) = token {
+                    tokens_read = token.end;
+                    found.push(token);
+                }
+            }
+            if wakes(NAME) && at >= names_read {
+                names_read = assignments::find(text, at, &mut found);
+            }
+            if wakes(PROGRAM) && starts_word(text, at) {
+                commands.find(text, at, &mut found);
+            }
+            if wakes(URL) {
+                found.extend(urls::user_info(text, at));
+            }
+            if wakes(KEY_FENCE) && at >= keys_read {
+                keys_read = private_keys::find(text, keys_read, at, &mut found).unwrap_or(keys_read);
+            }
+        }
+        at += 1;
+    }
+    found
+}

@@ -1,0 +1,118 @@
+//! Tokens that are known by their shape, wherever they stand.
+
+use super::Span;
+use super::bytes::{ahead, before, behind, byte, is_alphanumeric, is_word, rest, skip, skip_back, starts_word};
+use super::judge::{is_generated, is_random};
+use super::vendors::{Alphabet, FORMATS, Format};
+
+/// How much of a candidate is read before it is accepted.
+const PROBE: usize = 192;
+
+/// What marks the formats that have no prefix.
+pub const INFIXES: &[&str] = &[":AA", "8Q~", "7Q~", ".atlasv1.", "JQQJ99", "T3BlbkFJ", "-us"];
+
+/// Prefixes of two bytes: Twilio's, and how the number at the start of a Discord token reads in base64.
+pub const SHORT_PREFIXES: &[&[u8; 2]] = &[b"SK", b"MT", b"Mj", b"Mz", b"ND", b"NT", b"Nj", b"Nz", b"OD", b"OT"];
+
+/// The vendor's token that starts at `at`.
+pub fn token(text: &[u8], at: usize) -> Option<Span> {
+    let start = text.get(at..at + 3)?;
+    let (first, third) = (start[0], start[2]);
+    FORMATS.iter().find_map(|format| {
+        let prefix = format.prefix.as_bytes();
+        (prefix[0] == first && prefix[2] == third && text[at..].starts_with(prefix)).then(|| body(text, at, format))?
+    })
+}
+
+fn body(text: &[u8], at: usize, format: &Format) -> Option<Span> {
+    let start = at + format.prefix.len();
+    let holds = |byte| format.alphabet.holds(byte);
+    let probe = ahead(text, start, PROBE);
+    let probe = &probe[..skip(probe, 0, holds)];
+    if probe.len() < format.length || !is_plausible(text, at, format, probe) {
+        return None;
+    }
+    let end = skip(text, start, holds);
+    let end = skip_back(text, end, |byte| byte == b'.');
+    Some(if format.alphabet == Alphabet::Path { start..end } else { at..end })
+}
+
+fn is_plausible(text: &[u8], at: usize, format: &Format, body: &[u8]) -> bool {
+    let after = byte(text, at + format.prefix.len() + body.len());
+    // A short prefix also turns up by chance, inside names and base64 data.
+    if format.prefix.len() <= 4 && matches!(before(text, at), b'+' | b'/' | b'_' | b'-') {
+        let run = behind(text, at, 24);
+        let inside_data = run.len() == 24 && run.iter().all(|&byte| Alphabet::Base64.holds(byte)) && is_random(run);
+        if inside_data || (format.prefix == "key-" && is_word(before(text, at))) {
+            return false;
+        }
+    }
+    match (format.prefix, format.alphabet) {
+        (_, Alphabet::Capitals) => body.len() == format.length && !is_alphanumeric(after),
+        (_, Alphabet::Hex) => body.len() < 40 && !is_alphanumeric(after),
+        // Base64 JSON with no dots is a source map or a cursor, unless it starts as a token's header does.
+        ("eyJ", _) => {
+            body.windows(3).any(|part| part == b".ey")
+                || [b"hbGci", b"0eXAi", b"raWQi", b"rIjoi"].iter().any(|header| body.starts_with(*header))
+        }
+        ("re_" | "SG." | "EAA" | "sl.", _) => is_random(body) && !body.starts_with(b"AA"),
+        ("sk-", _) => is_generated(body) || is_random(body),
+        // A long prefix says enough, unless words or a placeholder follow it.
+        (prefix, _) if prefix.len() > 4 && prefix != "secret_" => {
+            body.iter().any(u8::is_ascii_digit)
+                || is_random(body)
+                || body.iter().filter(|byte| byte.is_ascii_uppercase()).count() * 4 > body.len()
+                    && body.iter().any(u8::is_ascii_lowercase)
+        }
+        _ => is_generated(body) || is_random(body),
+    }
+}
+
+/// The token around the infix at `at`.
+pub fn unprefixed(text: &[u8], at: usize) -> Option<Span> {
+    let here = rest(text, at);
+    let back = |belongs: fn(u8) -> bool| {
+        let window = behind(text, at, 80);
+        window.len() - skip_back(window, window.len(), belongs)
+    };
+    let forth = |from: usize, belongs: fn(u8) -> bool| skip(ahead(text, at + from, PROBE), 0, belongs);
+    let is_hex = |byte: u8| byte.is_ascii_hexdigit();
+    let is_digit = |byte: u8| byte.is_ascii_digit();
+    let (head, tail) = match here {
+        // Telegram
+        [b':', b'A', b'A', ..] if back(is_digit) >= 6 && forth(1, is_word) >= 32 => {
+            (back(is_digit), 1 + forth(1, is_word))
+        }
+        // Microsoft Entra
+        [b'7' | b'8', b'Q', b'~', ..] => {
+            let belongs = |byte| is_word(byte) || matches!(byte, b'~' | b'.');
+            (back(belongs) >= 3 && forth(0, belongs) >= 33).then(|| (3, forth(0, belongs)))?
+        }
+        // Mailchimp
+        [b'-', b'u', b's', b'0'..=b'9', ..] if back(is_hex) == 32 => (32, 3 + forth(3, is_digit)),
+        // Twilio
+        [b'S', b'K', ..] if starts_word(text, at) && forth(2, is_hex) == 32 && forth(2, is_alphanumeric) == 32 => {
+            (0, 34)
+        }
+        // Terraform Cloud
+        _ if here.starts_with(b".atlasv1.") && forth(9, is_word) >= 40 => {
+            (back(is_alphanumeric), 9 + forth(9, is_word))
+        }
+        // Azure and OpenAI sign the middle of their keys.
+        _ if (here.starts_with(b"JQQJ99") || here.starts_with(b"T3BlbkFJ")) && back(is_word) >= 16 => {
+            (back(is_word), forth(0, is_word))
+        }
+        // Discord
+        [b'M' | b'N' | b'O', ..] if starts_word(text, at) => {
+            let id = forth(0, is_word);
+            let stamped = (23..=28).contains(&id)
+                && byte(here, id) == b'.'
+                && forth(id + 1, is_word) == 6
+                && byte(here, id + 7) == b'.';
+            let length = stamped.then(|| id + 8 + forth(id + 8, is_word))?;
+            (length >= id + 35 && is_random(&here[..length])).then_some((0, length))?
+        }
+        _ => return None,
+    };
+    Some(at - head..at + tail)
+}
