@@ -1,8 +1,67 @@
 //! `moth init`, `uninstall` and `doctor`: Moth's place in each client's settings.
+//!
+//! Invariant: runs no program, and grants no permission or trust on the user's behalf.
+
+mod clients;
+mod files;
+mod formats;
+mod install;
+mod ledger;
+mod manual;
+mod parts;
+mod program;
+mod scope;
+mod store;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clients::Client;
 
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Register Moth's hooks, MCP server and skills with your agent clients
+    Init {
+        #[command(flatten)]
+        selection: Selection,
+        /// As --project, and create .moth/ for fixes that the team shares through git
+        #[arg(long)]
+        team: bool,
+    },
+    /// Undo `moth init`; your lessons stay
+    Uninstall(Selection),
+    /// Print a shell's completion script
+    Completions {
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
+    /// Print the man page
+    Man {
+        /// Write a page for every command into this folder instead
+        #[arg(long, value_name = "FOLDER")]
+        out: Option<PathBuf>,
+    },
+}
 
-pub fn run(command: Command) -> anyhow::Result<std::process::ExitCode> {
-    match command {}
+#[derive(clap::Args)]
+pub struct Selection {
+    /// The clients to act on [default: all that are found]
+    #[arg(value_name = "CLIENT", ignore_case = true, value_delimiter = ',')]
+    clients: Vec<Client>,
+    /// Use this project's settings, which can be committed, instead of your own
+    #[arg(long)]
+    project: bool,
+    /// Print what would change, and change nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+pub fn run(command: Command) -> anyhow::Result<ExitCode> {
+    match command {
+        Command::Init { selection, team } => install::init(&selection, team)?,
+        Command::Uninstall(selection) => install::uninstall(&selection)?,
+        Command::Completions { shell } => manual::completions(shell)?,
+        Command::Man { out } => manual::man(out.as_deref())?,
+    }
+    Ok(ExitCode::SUCCESS)
 }

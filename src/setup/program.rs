@@ -1,0 +1,130 @@
+//! How a client's settings name Moth: a path that outlives an upgrade, and a hook line that cannot fail.
+
+use std::env::consts::EXE_SUFFIX;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+/// What committed settings call: each teammate's own Moth.
+pub const ON_PATH: &str = "moth";
+
+pub struct Program {
+    pub path: String,
+    /// The running binary, when it has to be copied to `path`.
+    pub copy_of: Option<PathBuf>,
+}
+
+impl Program {
+    pub fn on_path() -> Self {
+        Self { path: ON_PATH.to_owned(), copy_of: None }
+    }
+
+    /// The running Moth by a lasting name: a link to it on `PATH`, its own path, or else a copy.
+    pub fn lasting(state_dir: &Path) -> Result<Self> {
+        let running = running()?;
+        let links = candidates(ON_PATH).filter(|link| dunce::canonicalize(link).is_ok_and(|real| real == running));
+        let (path, copy_of) = match links.chain([running.clone()]).find(|path| !is_passing(path)) {
+            Some(path) => (path, None),
+            None => (copy_path(state_dir), Some(running)),
+        };
+        let text = path.to_str().with_context(|| format!("settings cannot name {}: not UTF-8", path.display()))?;
+        // Git Bash, PowerShell and cmd all take forward slashes.
+        Ok(Self { path: if cfg!(windows) { text.replace('\\', "/") } else { text.to_owned() }, copy_of })
+    }
+}
+
+/// The real path of `moth`, also when it was `moth-mcp` that started.
+pub fn running() -> Result<PathBuf> {
+    let started = std::env::current_exe().and_then(dunce::canonicalize).context("cannot find Moth's own binary")?;
+    let sibling = started.with_file_name(format!("moth{EXE_SUFFIX}"));
+    Ok(if sibling.is_file() { sibling } else { started })
+}
+
+pub fn copy_path(state_dir: &Path) -> PathBuf {
+    state_dir.join("bin").join(format!("moth{EXE_SUFFIX}"))
+}
+
+/// Whether a cache clean-up, a rebuilt environment or the next version would take this path away.
+fn is_passing(path: &Path) -> bool {
+    const PASSING: &[&str] =
+        &["_npx", "dlx", "archive-v0", ".cache", "cache", "caches", ".venv", "venv", "fnm_multishells"];
+    let names: Vec<String> = path.iter().map(|name| name.to_string_lossy().to_lowercase()).collect();
+    let holds_version =
+        |name: &str| name.as_bytes().windows(3).any(|w| w[0].is_ascii_digit() && w[1] == b'.' && w[2].is_ascii_digit());
+    // npm's global packages are in lib/node_modules, or npm/node_modules on Windows; any other is a project's.
+    let in_project_packages = names
+        .windows(2)
+        .find(|pair| pair[1] == "node_modules")
+        .is_some_and(|pair| pair[0] != "lib" && pair[0] != "npm");
+    in_project_packages || names.iter().any(|name| PASSING.contains(&name.as_str()) || holds_version(name))
+}
+
+fn candidates(name: &str) -> impl Iterator<Item = PathBuf> {
+    let suffixes: &[&str] = if cfg!(windows) { &[".exe", ".cmd"] } else { &[""] };
+    let folders: Vec<PathBuf> = std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).collect();
+    let folders = folders.into_iter().filter(|folder| folder.is_absolute());
+    folders.flat_map(move |folder| suffixes.iter().map(move |suffix| folder.join(format!("{name}{suffix}"))))
+}
+
+/// The file that a client would run for this path or bare name.
+pub fn resolve(program: &str) -> Option<PathBuf> {
+    let path = Path::new(program);
+    if path.is_absolute() {
+        Some(path.to_owned()).filter(|path| runs(path))
+    } else {
+        candidates(program).find(|path| runs(path))
+    }
+}
+
+fn runs(path: &Path) -> bool {
+    #[cfg(unix)]
+    if path.metadata().is_ok_and(|file| std::os::unix::fs::PermissionsExt::mode(&file.permissions()) & 0o111 == 0) {
+        return false;
+    }
+    path.is_file()
+}
+
+pub fn is_moth(program: &str) -> bool {
+    let name = program.rsplit(['/', '\\']).next().unwrap_or_default();
+    matches!(name.trim_end_matches(".exe"), "moth" | "moth-mcp")
+}
+
+#[derive(Clone, Copy)]
+pub enum Shell {
+    Posix,
+    /// For a client that would show what a missing binary leaves on stderr.
+    QuietPosix,
+    Power,
+}
+
+/// Some clients deny the call when a hook is missing or crashes. This ending is valid in sh and in PowerShell.
+const NEVER_FAIL: &str = "; exit 0";
+const QUIET: &str = " 2>/dev/null";
+
+pub fn hook_line(program: &str, client: &str, shell: Shell) -> String {
+    let is_plain = program.chars().all(|c| c.is_ascii_alphanumeric() || "/._-:".contains(c));
+    let program = match shell {
+        _ if is_plain => program.to_owned(),
+        Shell::Posix | Shell::QuietPosix => format!("'{}'", program.replace('\'', r"'\''")),
+        Shell::Power => format!("& '{}'", program.replace('\'', "''").replace('’', "’’").replace('‘', "‘‘")),
+    };
+    let quiet = if matches!(shell, Shell::QuietPosix) { QUIET } else { "" };
+    format!("{program} hook {client}{quiet}{NEVER_FAIL}")
+}
+
+/// A hook line that runs Moth.
+pub struct Call {
+    pub program: String,
+    /// Written by `moth init`, not by hand.
+    pub is_ours: bool,
+}
+
+pub fn read_hook_line(line: &str, client: &str) -> Option<Call> {
+    let (start, end) = line.rsplit_once(&format!(" hook {client}"))?;
+    let words = match start.strip_prefix("& '").and_then(|rest| rest.strip_suffix('\'')) {
+        Some(quoted) => vec![quoted.replace("''", "'").replace("’’", "’").replace("‘‘", "‘")],
+        None => shlex::split(start)?,
+    };
+    let program = words.last().filter(|program| is_moth(program))?.clone();
+    Some(Call { program, is_ours: words.len() == 1 && end.trim_start_matches(QUIET) == NEVER_FAIL })
+}
