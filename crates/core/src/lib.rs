@@ -4,9 +4,11 @@
 
 pub mod correct;
 pub mod diagnose;
+pub mod digest;
 pub mod event;
 pub mod lookup;
 pub mod redact;
 pub mod rules;
+pub mod settings;
 pub mod shell;
 pub mod text;

@@ -3,4 +3,14 @@
 //! Invariant: knows no client, protocol or terminal.
 
 pub mod disk;
+mod error;
+pub mod health;
+mod home;
+mod project;
 pub mod project_rules;
+pub mod settings;
+pub mod team;
+
+pub use error::{Error, Result};
+pub use home::Home;
+pub use project::Project;
