@@ -2,11 +2,23 @@
 //!
 //! Invariant: the fingerprint depends on the output alone: not on the command, the disk or any rule.
 
+mod cause;
+mod excerpt;
+mod files;
+mod formats;
+mod frameworks;
+mod identity;
 mod kinds;
+mod lines;
+mod masked;
+mod stack;
+mod window;
+mod words;
 
 pub use kinds::{Category, Confidence, Stack};
-use sha2::{Digest, Sha256};
+pub use masked::shows_failure;
 
+use self::cause::Rank;
 use crate::redact::Redacted;
 use crate::text;
 
@@ -44,23 +56,23 @@ pub struct Finding {
 }
 
 pub fn examine(failure: &Failure<'_>) -> Finding {
-    let shown = text::plain(failure.output);
-    let line = text::one_line(shown.lines().rfind(|line| !line.trim().is_empty()).unwrap_or(""), 400);
-    let key_line = Redacted::derived(line);
+    let shown = window::readable(failure.output);
+    let lines = lines::split(&shown);
+    let lines = window::failing_step(&lines);
+    let cause = formats::root_cause(lines);
+    let identity = identity::of(&cause);
+    let context = excerpt::context(lines, cause.at);
+    let files = files::named(lines, cause.at);
+    let command = failure.command.map_or("", Redacted::as_str);
     Finding {
-        fingerprint: Sha256::digest(key_line.as_bytes())[..8].iter().map(|byte| format!("{byte:02x}")).collect(),
-        stack: Stack::Unknown,
-        frameworks: Vec::new(),
-        context: key_line.clone(),
-        excerpt: key_line.clone(),
-        files: Vec::new(),
-        recognised: false,
-        vague: key_line.is_empty(),
-        key_line,
+        fingerprint: identity::fingerprint(&identity),
+        stack: stack::detect(&cause, &files, &context, command, failure.hints),
+        frameworks: frameworks::detect(&context, command, failure.hints),
+        key_line: Redacted::derived(text::one_line(&cause.key_line, 400)),
+        excerpt: Redacted::derived(excerpt::shareable(lines, &cause, &identity)),
+        context: Redacted::derived(context),
+        files,
+        recognised: cause.rank >= Rank::Phrase,
+        vague: cause.vague || identity::says_nothing(&identity),
     }
-}
-
-/// Whether output shows a failure beyond doubt, for when the exit code is hidden, as behind `| tail`.
-pub fn shows_failure(output: &str) -> bool {
-    output.contains("Traceback (most recent call last):")
 }

@@ -1,0 +1,92 @@
+//! What a reader of one format makes of a line.
+
+use super::Stack;
+use super::lines::Line;
+
+/// How surely a message is the root cause. The highest in the output wins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Rank {
+    /// Nothing looks like an error.
+    LastLine,
+    /// A notice that something else failed.
+    Wrapper,
+    /// A warning, or a line that merely has a word like "failed" in it.
+    Mention,
+    /// Words that only errors use, in no known form.
+    Phrase,
+    /// A tool's own error message, or the name of a failed test.
+    Message,
+    /// An exception or a crash.
+    Crash,
+    /// A compiler's error, or a failed test with its reason.
+    Diagnostic,
+}
+
+#[derive(Clone, Debug)]
+pub struct Cause {
+    pub rank: Rank,
+    /// The index of the key line.
+    pub at: usize,
+    /// The last line that was read as part of this error.
+    pub end: usize,
+    pub key_line: String,
+    /// What identifies the fault: the key line without its launcher, position and severity.
+    pub message: String,
+    /// What tells near twins apart when the message does not: a test, a symbol, a type.
+    pub detail: String,
+    /// The other lines that the message and the detail were read from.
+    pub evidence: Vec<usize>,
+    pub stack: Option<Stack>,
+    pub vague: bool,
+}
+
+impl Cause {
+    pub fn new(rank: Rank, lines: &[Line<'_>], at: usize, message: &str) -> Self {
+        Self {
+            rank,
+            at,
+            end: at,
+            key_line: lines.get(at).map_or("", |line| line.text).to_owned(),
+            message: message.to_owned(),
+            detail: String::new(),
+            evidence: Vec::new(),
+            stack: None,
+            vague: rank == Rank::Wrapper,
+        }
+    }
+
+    /// The whole line is the message.
+    pub fn line(rank: Rank, lines: &[Line<'_>], at: usize) -> Self {
+        Self::new(rank, lines, at, lines[at].text)
+    }
+
+    pub fn of(mut self, stack: Stack) -> Self {
+        self.stack = Some(stack);
+        self
+    }
+
+    pub fn citing(mut self, at: usize) -> Self {
+        self.evidence.push(at);
+        self
+    }
+
+    pub fn through(mut self, end: usize) -> Self {
+        self.end = self.end.max(end);
+        self
+    }
+
+    pub fn detailed(mut self, at: usize, detail: &str) -> Self {
+        self.detail.push(' ');
+        self.detail.push_str(detail);
+        self.citing(at)
+    }
+
+    /// The message goes on in another line.
+    pub fn continued(mut self, at: usize, text: &str) -> Self {
+        for part in [&mut self.key_line, &mut self.message] {
+            part.push(' ');
+            part.push_str(text);
+        }
+        self.citing(at).through(at)
+    }
+}

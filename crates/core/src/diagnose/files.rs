@@ -1,0 +1,101 @@
+//! Lists the files that an error names.
+
+use super::lines::Line;
+use super::stack;
+use super::words::{Scan, is_absolute};
+
+const MOST: usize = 8;
+const REACH: usize = 40;
+
+const DATA: &[&str] = &[
+    "json",
+    "jsonl",
+    "toml",
+    "yaml",
+    "yml",
+    "xml",
+    "lock",
+    "txt",
+    "cfg",
+    "ini",
+    "conf",
+    "env",
+    "csv",
+    "md",
+    "mod",
+    "sum",
+    "properties",
+    "css",
+    "scss",
+    "html",
+    "h",
+    "prisma",
+    "proto",
+    "tf",
+];
+const NAMES: &[&str] = &["Makefile", "Dockerfile", "Gemfile", "Rakefile"];
+const LIBRARIES: &[&str] = &[
+    "node_modules",
+    "site-packages",
+    "dist-packages",
+    "/usr/",
+    "/lib/python",
+    "/rustc/",
+    ".cargo/registry",
+    "/gems/",
+    "/pkg/mod/",
+    "node:",
+    "/_logs/",
+];
+
+/// The project's own files, from the key line outwards; then those of libraries that the key line names.
+pub fn named(lines: &[Line<'_>], at: usize) -> Vec<String> {
+    let nearest = (1..=REACH).flat_map(|distance| [at + distance, at.wrapping_sub(distance)]);
+    let mut files: Vec<String> = Vec::new();
+    let own = std::iter::once(at)
+        .chain(nearest)
+        .filter_map(|index| Some((index, lines.get(index)?)))
+        .filter(|(index, line)| *index == at || !line.is_source())
+        .flat_map(|(index, line)| paths(line.text, index == at))
+        .filter(|path| !path.has_any(LIBRARIES));
+    for path in own.chain(lines.get(at).into_iter().flat_map(|line| paths(line.text, true))) {
+        if files.len() == MOST {
+            break;
+        }
+        if !files.iter().any(|file| file == path) {
+            files.push(path.to_owned());
+        }
+    }
+    files
+}
+
+fn paths(line: &str, is_key_line: bool) -> impl Iterator<Item = &str> {
+    let separates = |c: char| {
+        matches!(c, ' ' | '\t' | '\'' | '"' | '`' | '‘' | '’' | '(' | ')' | '[' | ']' | '<' | '>' | ',' | ';' | '=')
+    };
+    let quoted_by_python =
+        line.strip_prefix("File \"").map(|rest| rest.before("\"")).filter(|path| !path.starts_with('<'));
+    let words = if line.starts_with("File \"") { "" } else { line.first_bytes(600) }.split(separates);
+    quoted_by_python
+        .into_iter()
+        .chain(words.filter(|word| word.len() > 2).filter_map(move |word| path_in(word, is_key_line)))
+}
+
+fn path_in(word: &str, is_key_line: bool) -> Option<&str> {
+    if !word.contains(['.', '/', '\\']) && !word.starts_with_any(NAMES) {
+        return None;
+    }
+    let word = word.strip_any(&["file://", "psql:"]).unwrap_or(word);
+    if word.starts_with("node:") || word.contains("://") || word == "Node.js" {
+        return None;
+    }
+    let drive = if is_absolute(word) && word.as_bytes().get(1) == Some(&b':') { 2 } else { 0 };
+    let path = word[..drive + word[drive..].find(':').unwrap_or(word.len() - drive)].trim_end_matches('.');
+    let known = stack::of_file(path).is_some() || path.extension().is_some_and(|extension| DATA.contains(&extension));
+    let is_path = is_key_line
+        && path.len() > 2
+        && (is_absolute(path)
+            || path.starts_with_any(&["./", "../"])
+            || path.contains('/') && path.extension().is_some());
+    (known || is_path || NAMES.contains(&path.base_name())).then_some(path)
+}

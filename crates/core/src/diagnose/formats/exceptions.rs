@@ -1,0 +1,202 @@
+//! Exceptions written as `Name: message`, in Python, JavaScript, Java, .NET and PHP, and the chains that they form.
+
+use super::{following, preceding, text_at, wrappers};
+use crate::diagnose::Stack;
+use crate::diagnose::cause::{Cause, Rank};
+use crate::diagnose::lines::Line;
+use crate::diagnose::words::{Scan, is_word, located};
+
+const CAUSED_BY: &[&str] = &["Caused by: ", "[cause]: ", "cause: ", "---> ", "[errors]: "];
+const DIRECT_CAUSE: &str = "The above exception was the direct cause";
+const DURING_HANDLING: &str = "During handling of the above exception";
+
+/// The exception in a line, without what announces it.
+pub fn thrown(line: &str) -> Option<&str> {
+    const ENDINGS: &[&str] = &["Error", "Exception", "Failure", "Interrupt", "Fault", "Timeout", "DoesNotExist"];
+    const LEADS: &[&str] =
+        &["Unhandled exception. ", "Unhandled Exception: ", "Uncaught ", "| ", "[", "Exception: java"];
+    let text = match line.strip_prefix("Exception in thread \"") {
+        Some(rest) => rest.after("\" ")?,
+        None => line.strip_any(CAUSED_BY).or_else(|| line.strip_any(LEADS)).unwrap_or(line),
+    };
+    let name = class_name(text);
+    let rest = &text[name.len()..];
+    let shaped = rest.is_empty()
+        || rest.starts_with(": ")
+        || rest == ":"
+        || rest.starts_with_any(&[" [", " ("]) && rest.has_any(&["]: ", "): "]);
+    (shaped && name.ends_with_any(ENDINGS)).then_some(text)
+}
+
+fn class_name(text: &str) -> &str {
+    let end = text.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || b"_.$\\".contains(byte)).count();
+    &text[..end]
+}
+
+/// Packages move a class between versions, and wrap it in their own of the same name.
+pub fn unqualified(exception: &str) -> &str {
+    &exception[class_name(exception).rfind(['.', '\\']).map_or(0, |dot| dot + 1)..]
+}
+
+pub fn is_assertion(message: &str) -> bool {
+    class_name(message).has_any(&["Assert", "assert", "Comparison", "Expectation"])
+        || message.starts_with_any(&["Failed: ", "Error: expect("])
+}
+
+pub fn read(lines: &[Line<'_>], at: usize) -> Option<Cause> {
+    let exception = thrown(lines[at].text)?;
+    let name = class_name(exception);
+    // Without a trace, `Error: …` is any tool's message.
+    let traced = || following(lines, at, 12).any(|(_, line)| line.text.starts_with("at "));
+    if matches!(name, "Error" | "Failure" | "Timeout") && (name == exception || !traced()) {
+        return None;
+    }
+    Some(root_of_chain(lines, at))
+}
+
+/// A traceback ends in its exception, whatever that is called.
+pub fn python_traceback(lines: &[Line<'_>], at: usize) -> Option<Cause> {
+    if lines[at].text.starts_with("Error processing line ") {
+        // Python survives a broken `.pth` file, and says so before every run.
+        let (end, _) = following(lines, at, 40).find(|(_, line)| line.text == "Remainder of file ignored")?;
+        return Some(Cause { vague: true, ..Cause::line(Rank::LastLine, lines, at).through(end) });
+    }
+    if !lines[at].text.starts_with("File \"") || !lines[at].text.contains("\", line ") {
+        return None;
+    }
+    let cause = match end_of_frames(lines, at) {
+        Ok(end) => root_of_chain(lines, end),
+        Err(end) => Cause::line(Rank::Wrapper, lines, at).through(end),
+    };
+    Some(cause.of(Stack::Python))
+}
+
+/// The exception below the frame at `at`, or else the last line of a traceback that was cut short.
+fn end_of_frames(lines: &[Line<'_>], at: usize) -> Result<usize, usize> {
+    let ends = |line: &Line<'_>| {
+        (line.indent < lines[at].indent || lines[at].indent == 0 && thrown(line.text).is_some())
+            && !line.text.starts_with_any(&["[...", "...", "[Previous line"])
+    };
+    let (end, line) = following(lines, at, usize::MAX).find(|(_, line)| ends(line)).ok_or(lines.len() - 1)?;
+    let name = class_name(line.text);
+    let rest = &line.text[name.len()..];
+    if !name.is_empty() && (rest.is_empty() || rest.starts_with(':')) { Ok(end) } else { Err(end - 1) }
+}
+
+pub fn root_of_chain(lines: &[Line<'_>], at: usize) -> Cause {
+    let (mut root, mut last) = (at, at);
+    while let Some((next, direct)) = python_successor(lines, last) {
+        if !explains_successor(unqualified(lines[root].text), direct) {
+            root = next;
+        }
+        last = next;
+    }
+    if last == at {
+        while let Some(next) = inner_cause(lines, last) {
+            (root, last) = (next, next);
+        }
+    }
+    single(lines, root).through(last)
+}
+
+/// Python prints the earlier exception first. It is the root unless it only steered the code that raised the next.
+pub fn explains_successor(exception: &str, direct: bool) -> bool {
+    if direct {
+        exception.contains(": ") && !exception.starts_with_any(&["KeyError", "StopIteration", "IndexError"])
+    } else {
+        exception.has_any(&["[Errno ", "[WinError ", "No module named", "cannot import name", "[SSL", "timed out"])
+    }
+}
+
+pub fn chain_link(line: &str) -> Option<bool> {
+    line.starts_with_any(&[DIRECT_CAUSE, DURING_HANDLING]).then(|| line.starts_with(DIRECT_CAUSE))
+}
+
+fn python_successor(lines: &[Line<'_>], at: usize) -> Option<(usize, bool)> {
+    let (link, direct) = following(lines, at, 8)
+        .take_while(|(_, line)| !line.text.starts_with("Traceback"))
+        .find_map(|(index, line)| Some((index, chain_link(line.text)?)))?;
+    let (frame, _) = following(lines, link, 2).find(|(_, line)| line.text.starts_with("File \""))?;
+    Some((end_of_frames(lines, frame).ok()?, direct))
+}
+
+/// Java, JavaScript and .NET print the cause below the exception that wraps it.
+fn inner_cause(lines: &[Line<'_>], at: usize) -> Option<usize> {
+    let mut others = 0;
+    for (index, line) in following(lines, at, 400).filter(|(_, line)| !line.is_frame()) {
+        let is_exception = thrown(line.text).is_some();
+        if is_exception && (line.text.starts_with_any(CAUSED_BY) || text_at(lines, index - 1) == "[errors]: [") {
+            return Some(index);
+        }
+        others += 1;
+        if is_exception || others > 8 {
+            break;
+        }
+    }
+    None
+}
+
+/// One exception, with whatever else it takes to identify it.
+pub fn single(lines: &[Line<'_>], at: usize) -> Cause {
+    let exception = thrown(lines[at].text).unwrap_or(lines[at].text);
+    let message = unqualified(exception).trim_end_matches([' ', '{']);
+    let bracketed = lines[at].text.starts_with('[') && !lines[at].text.starts_with("[cause]");
+    let message = if bracketed { message.trim_end_matches(']') } else { message };
+    let mut cause = Cause::new(Rank::Crash, lines, at, message);
+    if wrappers::is_notice(message) || wrappers::is_notice(message.after(": ").unwrap_or("")) {
+        return Cause::new(Rank::Wrapper, lines, at, message);
+    }
+    if let Some((index, next)) = following(lines, at, 1).next() {
+        if message.ends_with(':') && !next.is_frame() && !next.text.starts_with(['=', '_']) {
+            cause = cause.continued(index, next.text);
+        } else if class_name(message) == "Error" {
+            cause.evidence.extend(following(lines, at, 12).find(|(_, line)| line.is_frame()).map(|(index, _)| index));
+        }
+    }
+    if message.starts_with_any(&["SyntaxError", "IndentationError", "TabError"]) {
+        cause = with_python_source(cause, lines);
+    }
+    cause.stack = stack_of(exception);
+    cause
+}
+
+/// Python's few syntax messages say nothing of which slip it was; the quoted line does.
+fn with_python_source(cause: Cause, lines: &[Line<'_>]) -> Cause {
+    let mut above = preceding(lines, cause.at, 3).filter(|(_, line)| !line.is_pointer());
+    match (above.next(), above.next()) {
+        (Some((source, line)), Some((frame, header))) if header.text.starts_with("File \"") && !line.is_frame() => {
+            cause.detailed(source, line.text).citing(frame)
+        }
+        (Some((_, line)), _) if located(line.text).is_none() && !cause.message.has_any(&["'", "\"", "JSON"]) => {
+            let generic = cause.message.split(|c| !is_word(c)).count() <= 10 && cause.message.contains("ndent");
+            Cause { vague: generic, ..cause }
+        }
+        _ => cause,
+    }
+}
+
+fn stack_of(exception: &str) -> Option<Stack> {
+    const PYTHON: &[&str] = &[
+        "ModuleNotFoundError",
+        "ImportError",
+        "AttributeError",
+        "KeyError",
+        "ValueError",
+        "NameError",
+        "IndentationError",
+        "FileNotFoundError",
+        "OSError",
+        "IndexError",
+        "ZeroDivisionError",
+        "PermissionError",
+    ];
+    if exception.starts_with_any(&["java.", "javax.", "jakarta.", "org.", "com.", "kotlin."]) {
+        Some(Stack::Java)
+    } else if exception.starts_with_any(&["System.", "Microsoft."]) {
+        Some(Stack::Dotnet)
+    } else if exception.starts_with("ReferenceError") || exception.contains(" [ERR_") {
+        Some(Stack::Node)
+    } else {
+        exception.starts_with_any(PYTHON).then_some(Stack::Python)
+    }
+}

@@ -1,0 +1,170 @@
+//! One-line complaints: `error: …`, `fatal: …`, `program: …: No such file`, and those of git and of databases.
+
+use super::{following, text_at};
+use crate::diagnose::Stack;
+use crate::diagnose::cause::{Cause, Rank};
+use crate::diagnose::lines::{Line, Tag};
+use crate::diagnose::words::Scan;
+
+const LABELS: &[&str] = &[
+    "error: ",
+    "Error: ",
+    "ERROR: ",
+    "fatal: ",
+    "FATAL: ",
+    "Fatal: ",
+    "fatal error: ",
+    "Fatal error: ",
+    "FATAL ERROR: ",
+    "E: ",
+    "CommandError: ",
+    "Error response from daemon: ",
+    "Error from server ",
+    "ERROR! ",
+    "error : ",
+    "│ Error: ",
+    "Fatal Python error: ",
+    "MCP error ",
+];
+
+/// How the C library and common programs word a failure.
+const COMPLAINTS: &[&str] = &[
+    "No such file",
+    "ermission denied",
+    "not found",
+    "No space left",
+    "not permitted",
+    "Is a directory",
+    "Not a directory",
+    "File exists",
+    "not empty",
+    "Read-only file",
+    "onnection refused",
+    "already in use",
+    "Too many open",
+    "annot ",
+    "can't ",
+    "ould not ",
+    "nable to ",
+    "nvalid ",
+    "nrecognized ",
+    "nknown ",
+    "illegal option",
+    "missing ",
+    "is not a",
+    "ailed to ",
+    "error ",
+    "unterminated ",
+    "requires an argument",
+];
+
+pub fn read(lines: &[Line<'_>], at: usize) -> Option<Cause> {
+    if lines[at].tag == Tag::Aside || lines[at].is_frame() {
+        return None;
+    }
+    [git, database, labelled, program].iter().find_map(|reader| reader(lines, at))
+}
+
+fn git(lines: &[Line<'_>], at: usize) -> Option<Cause> {
+    let text = lines[at].text;
+    let cause = if text.starts_with("CONFLICT (") {
+        Cause::line(Rank::Message, lines, at)
+    } else if text.starts_with_any(&["! [rejected]", "! [remote rejected]"]) {
+        // The local side is whatever the command called it.
+        Cause::new(Rank::Message, lines, at, &format!("rejected {}", text.after("-> ").unwrap_or(text)))
+    } else if text.ends_with("identity unknown") {
+        let cause = Cause::new(Rank::Message, lines, at, "unable to auto-detect email address");
+        let plea = text_at(lines, at + 1);
+        let key_line = format!("{text} {}", if plea.starts_with("***") { plea } else { "" });
+        Cause { key_line, ..cause }
+    } else {
+        return None;
+    };
+    Some(cause.of(Stack::Git))
+}
+
+fn database(lines: &[Line<'_>], at: usize) -> Option<Cause> {
+    let text = lines[at].text;
+    let sqlite = ["Parse error", "Runtime error", "Error: near line ", "Error: in prepare, ", "Error: stepping, "];
+    let message = if let Some(rest) = text.strip_prefix("psql:") {
+        rest.after("FATAL: ").or_else(|| rest.after("ERROR: ")).or_else(|| rest.after("error: "))?
+    } else if let Some(rest) = text.strip_any(&["ERROR:  ", "FATAL:  "]) {
+        rest
+    } else if let Some(rest) = text.strip_any(&sqlite) {
+        let rest = rest.strip_prefix(" near line ").unwrap_or(rest);
+        let rest = rest.after_number().unwrap_or(rest);
+        let message = if text.starts_with("Error") { rest.trim_start_matches(": ") } else { rest.strip_prefix(": ")? };
+        message.rsplit_once(" (").filter(|(_, code)| code.after_number() == Some(")")).map_or(message, |(text, _)| text)
+    } else {
+        text.strip_prefix("ERROR ")?.after_number()?.strip_prefix(" (")?.after(": ")?
+    };
+    Some(Cause::new(Rank::Message, lines, at, message).of(Stack::Sql))
+}
+
+fn labelled(lines: &[Line<'_>], at: usize) -> Option<Cause> {
+    let line = &lines[at];
+    let after_program = || {
+        let (speaker, rest) = line.text.split_once(": ")?;
+        let is_name = speaker.split(' ').count() <= 4 && !speaker.contains(['(', '"', '=']) && !is_aside(speaker);
+        rest.strip_any(LABELS).filter(|_| is_name)
+    };
+    let yarn = || line.text.strip_prefix("error ").filter(|rest| line.indent == 0 && !rest.starts_with(['=', ':']));
+    let uv = || {
+        line.text
+            .strip_prefix("× ")
+            .filter(|_| following(lines, at, 3).any(|(_, line)| line.text.starts_with(['╰', '├'])))
+    };
+    let message = line.text.strip_any(LABELS).or_else(after_program).or_else(yarn).or_else(uv);
+    let message = message.or((line.tag == Tag::Error).then_some(line.text))?;
+    // A field in quoted source, such as `error: string;`.
+    if line.indent > 0 && message.ends_with([',', ';', '{']) {
+        return None;
+    }
+    let cause = Cause::new(Rank::Message, lines, at, message);
+    let next = text_at(lines, at + 1);
+    if message.ends_with(':') && !next.is_empty() && !next.starts_with(['╰', '├']) {
+        return Some(cause.continued(at + 1, next));
+    }
+    Some(with_innermost_reason(cause, lines))
+}
+
+/// Cargo, uv and programs that use anyhow list the reasons below the message, the innermost last.
+fn with_innermost_reason(cause: Cause, lines: &[Line<'_>]) -> Cause {
+    let mut innermost = None;
+    for (index, line) in following(lines, cause.at, 12) {
+        if line.text == "Caused by:" && index + 1 < lines.len() {
+            innermost = Some((index + 1, lines[index + 1].text));
+        } else if let Some(reason) = line.text.strip_any(&["╰─▶ ", "├─▶ ", "Caused by: ", "cause: "]) {
+            innermost = Some((index, reason));
+        } else if line.indent <= lines[cause.at].indent && !line.text.starts_with('│') {
+            break;
+        }
+    }
+    let Some((index, reason)) = innermost else { return cause };
+    let mut cause = if text_at(lines, index - 1) == "Caused by:" { cause.citing(index - 1) } else { cause };
+    cause.key_line = format!("{} {}", cause.key_line, lines[index].text);
+    // The figures of a stale lock file differ each time, and the fault does not.
+    if cause.message.contains("lockfile") { cause } else { cause.detailed(index, reason).through(index) }
+}
+
+/// `ls: cannot access 'x': No such file or directory`
+fn program(lines: &[Line<'_>], at: usize) -> Option<Cause> {
+    let line = &lines[at];
+    let (speaker, message) = line.text.split_once(": ")?;
+    let name = speaker.base_name().before("[");
+    let is_program = name.starts_with(|first: char| first.is_ascii_lowercase())
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.+@".contains(&byte));
+    if line.indent > 0 || !is_program || is_aside(name) || is_aside(message.before(":")) {
+        return None;
+    }
+    let known =
+        name == "curl" && message.starts_with('(') || message.starts_with("*** ") || message.has_any(COMPLAINTS);
+    let name = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+    known.then(|| Cause::new(Rank::Message, lines, at, &format!("{name}: {message}")))
+}
+
+pub fn is_aside(label: &str) -> bool {
+    ["warning", "warn", "note", "hint", "help", "info", "debug", "notice", "usage", "debconf", "tip", "w"]
+        .iter()
+        .any(|aside| label.eq_ignore_ascii_case(aside))
+}

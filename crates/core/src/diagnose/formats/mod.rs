@@ -1,0 +1,82 @@
+//! Reads each line in every known format, and keeps the likeliest root cause.
+
+mod compilers;
+mod exceptions;
+mod messages;
+mod packages;
+mod prose;
+mod pytest;
+mod runtimes;
+mod shells;
+mod test_reports;
+mod wrappers;
+
+pub use self::shells::is_cmdlet;
+use super::cause::{Cause, Rank};
+use super::lines::Line;
+
+/// Reads the error that starts at one line, looking only a bounded way ahead and behind.
+type Reader = fn(&[Line<'_>], usize) -> Option<Cause>;
+
+/// The more particular formats come first.
+const READERS: &[Reader] = &[
+    pytest::read,
+    test_reports::read,
+    exceptions::python_traceback,
+    runtimes::read,
+    packages::read,
+    wrappers::read,
+    shells::read,
+    compilers::read,
+    exceptions::read,
+    messages::read,
+];
+
+pub fn read(lines: &[Line<'_>], at: usize) -> Option<Cause> {
+    lines.get(at)?;
+    READERS.iter().find_map(|reader| reader(lines, at))
+}
+
+pub fn root_cause(lines: &[Line<'_>]) -> Cause {
+    let mut best: Option<Cause> = None;
+    let mut unread = Vec::new();
+    let mut at = 0;
+    while at < lines.len() {
+        match read(lines, at) {
+            // Later diagnostics tend to follow from the first.
+            Some(cause) if cause.rank == Rank::Diagnostic => return cause,
+            Some(cause) => {
+                at = at.max(cause.end);
+                best = Some(likelier(best, cause));
+            }
+            None => unread.push(at),
+        }
+        at += 1;
+    }
+    match best {
+        Some(cause) if cause.rank > Rank::Phrase => cause,
+        best => prose::read(lines, &unread, best),
+    }
+}
+
+fn likelier(earlier: Option<Cause>, later: Cause) -> Cause {
+    let Some(earlier) = earlier else { return later };
+    // A program survived every exception but its last, while a tool's first complaint explains the rest.
+    let last_wins = later.rank == Rank::Crash && earlier.rank == Rank::Crash && (earlier.vague || !later.vague);
+    if later.rank > earlier.rank || last_wins { later } else { earlier }
+}
+
+/// Up to `count` lines after `at`, with their indexes.
+fn following<'a, 'b>(lines: &'a [Line<'b>], at: usize, count: usize) -> impl Iterator<Item = (usize, &'a Line<'b>)> {
+    lines.iter().enumerate().skip(at + 1).take(count)
+}
+
+/// Up to `count` lines before `at`, nearest first.
+fn preceding<'a, 'b>(lines: &'a [Line<'b>], at: usize, count: usize) -> impl Iterator<Item = (usize, &'a Line<'b>)> {
+    lines[..at].iter().enumerate().rev().take(count)
+}
+
+/// The text of a line, or nothing past either end.
+fn text_at<'a>(lines: &[Line<'a>], at: usize) -> &'a str {
+    lines.get(at).map_or("", |line| line.text)
+}

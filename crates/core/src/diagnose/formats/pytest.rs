@@ -1,0 +1,95 @@
+//! pytest's report: sections with `E` lines, then a summary.
+//!
+//! A failed assertion is identified by its test alone, because the summary, which is all that `| tail` leaves,
+//! cuts the message to the terminal's width.
+
+use super::exceptions::{self, chain_link, explains_successor, is_assertion, thrown, unqualified};
+use super::{following, preceding};
+use crate::diagnose::Stack;
+use crate::diagnose::cause::{Cause, Rank};
+use crate::diagnose::lines::{Line, Tag};
+use crate::diagnose::words::Scan;
+
+const LONGEST_SECTION: usize = 1500;
+
+pub fn read(lines: &[Line<'_>], at: usize) -> Option<Cause> {
+    let cause = if lines[at].tag == Tag::Pytest { section(lines, at) } else { summary_line(lines, at)? };
+    Some(cause.of(Stack::Python))
+}
+
+fn section(lines: &[Line<'_>], at: usize) -> Cause {
+    let mut root = exception_in_block(lines, at);
+    let mut link = None;
+    for (index, line) in following(lines, at, LONGEST_SECTION).take_while(|(_, line)| !ends_section(line.text)) {
+        link = chain_link(line.text).or(link);
+        if line.tag == Tag::Pytest
+            && let Some(direct) = link.take()
+            && !explains_successor(unqualified(lines[root].text), direct)
+        {
+            root = exception_in_block(lines, index);
+        }
+    }
+    let cause = exceptions::single(lines, root);
+    let rank = if cause.rank == Rank::Wrapper { Rank::Message } else { Rank::Diagnostic };
+    let cause = Cause { rank, ..cause };
+    // The rest of a message whose first line was cut off.
+    let headless = at == 0 && thrown(lines[root].text).is_none() && !lines[root].text.contains("fixture");
+    if !is_assertion(&cause.message) && !headless {
+        return cause;
+    }
+    let listed = following(lines, at, usize::MAX)
+        .filter_map(|(index, line)| Some((index, summarised(line.text)?)))
+        .find(|(_, (_, message))| message.is_empty() || may_be_assertion(message))
+        .map(|(index, (test, _))| (index, test));
+    let titled = || preceding(lines, at, LONGEST_SECTION).find_map(|(index, line)| Some((index, title(line.text)?)));
+    match listed.or_else(titled) {
+        Some((index, test)) => failed_assertion(cause, index, test),
+        None => Cause { vague: true, ..cause },
+    }
+}
+
+/// A syntax error's block of `E` lines starts with its position.
+fn exception_in_block(lines: &[Line<'_>], at: usize) -> usize {
+    if !lines[at].text.starts_with("File \"") {
+        return at;
+    }
+    following(lines, at, 5).find(|(_, line)| thrown(line.text).is_some()).map_or(at, |(index, _)| index)
+}
+
+fn summary_line(lines: &[Line<'_>], at: usize) -> Option<Cause> {
+    let (test, message) = summarised(lines[at].text)?;
+    let cause = Cause::new(Rank::Message, lines, at, unqualified(message));
+    if lines[at].text.starts_with("FAILED") && (message.is_empty() || may_be_assertion(message)) {
+        return Some(failed_assertion(cause, at, test));
+    }
+    let cut = message.is_empty() || message.ends_with("...");
+    Some(if cut { Cause { vague: true, ..cause.detailed(at, test) } } else { cause })
+}
+
+fn failed_assertion(cause: Cause, at: usize, test: &str) -> Cause {
+    let name = test.before("[").rsplit(['.', ':']).next().unwrap_or(test);
+    Cause { message: "pytest assertion in".to_owned(), detail: String::new(), vague: false, ..cause }.detailed(at, name)
+}
+
+fn may_be_assertion(message: &str) -> bool {
+    is_assertion(message)
+        || message
+            .strip_suffix("...")
+            .is_some_and(|start| "AssertionError".starts_with(start) || "assert".starts_with(start))
+}
+
+/// The test and the message in `FAILED tests/test_a.py::test_b - message`.
+fn summarised(line: &str) -> Option<(&str, &str)> {
+    let rest = line.strip_any(&["FAILED ", "ERROR "])?;
+    let test = rest.before(" - ");
+    test.before("::").ends_with(".py").then(|| (test, rest.after(" - ").unwrap_or("")))
+}
+
+fn title(line: &str) -> Option<&str> {
+    let name = line.strip_prefix('_')?.strip_suffix('_')?.trim_matches('_').strip_prefix(' ')?.trim();
+    (!name.is_empty() && !name.starts_with("_ ")).then_some(name)
+}
+
+fn ends_section(line: &str) -> bool {
+    title(line).is_some() || line.starts_with_any(&["====", "----"])
+}

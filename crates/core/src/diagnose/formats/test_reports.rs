@@ -1,0 +1,159 @@
+//! Test runners that print a heading for each failed test, and the reason below it.
+
+use super::exceptions::{self, is_assertion, thrown};
+use super::{compilers, following, runtimes, text_at};
+use crate::diagnose::Stack;
+use crate::diagnose::cause::{Cause, Rank};
+use crate::diagnose::lines::Line;
+use crate::diagnose::words::{Scan, located};
+
+struct Heading<'a> {
+    test: &'a str,
+    stack: Option<Stack>,
+    /// How many lines below the heading the reason may be.
+    reach: usize,
+    /// The reason follows at once, even if it has no known form.
+    plain_reason: bool,
+}
+
+pub fn read(lines: &[Line<'_>], at: usize) -> Option<Cause> {
+    let Some(heading) = heading(&lines[at]) else { return listed(lines, at) };
+    let body = || following(lines, at, heading.reach).take_while(|(_, line)| self::heading(line).is_none());
+    let reason = body().find_map(|(index, _)| reason(lines, index)).or_else(|| {
+        let (index, line) = body().take(3).find(|(_, line)| heading.plain_reason && is_reason(line))?;
+        Some((Cause::new(Rank::Diagnostic, lines, index, located(line.text).map_or(line.text, |(_, rest)| rest)), true))
+    });
+    let Some((mut cause, of_this_test)) = reason else {
+        let numbered = lines[at].text.after_number().is_some();
+        return (!numbered).then(|| Cause::new(Rank::Message, lines, at, heading.test));
+    };
+    if cause.message.is_empty() || cause.message.ends_with(':') && cause.end == cause.at {
+        let next = cause.at + 1;
+        cause = if next < lines.len() { cause.continued(next, lines[next].text) } else { cause };
+    }
+    cause.stack = heading.stack.or(cause.stack);
+    let whole_suite = heading.test == "Test suite failed to run";
+    if (of_this_test || cause.vague) && !whole_suite {
+        cause = Cause { vague: false, ..cause.detailed(at, heading.test) };
+        // Mocha spreads the name over several lines, and ends it with a colon.
+        if lines[at].text.after_number().is_some() && text_at(lines, cause.at - 1).ends_with(':') && cause.at - 1 > at {
+            let last = cause.at - 1;
+            cause = cause.detailed(last, lines[last].text);
+        }
+    }
+    Some(Cause { rank: Rank::Diagnostic, ..cause.citing(at) })
+}
+
+/// The reason in a line, and whether it is peculiar to the test, as a failed assertion is and a missing module is not.
+fn reason(lines: &[Line<'_>], at: usize) -> Option<(Cause, bool)> {
+    const ASSERTIONS: &[&str] = &[
+        "expect(",
+        "Failed asserting",
+        "Assert.",
+        "Assertion with",
+        "Expected ",
+        "Expected:",
+        "Expectation failed",
+        "thrown: ",
+    ];
+    let text = lines[at].text;
+    if text.starts_with("Failure/Error:") {
+        return Some(rspec(lines, at));
+    }
+    if text.starts_with_any(ASSERTIONS) {
+        return Some((Cause::line(Rank::Diagnostic, lines, at), true));
+    }
+    // Testify and Minitest put a label before the reason.
+    if text.starts_with("Error Trace:") {
+        let (index, line) = following(lines, at, 6).find(|(_, line)| line.text.starts_with("Error:"))?;
+        return Some((Cause::new(Rank::Diagnostic, lines, index, line.text["Error:".len()..].trim()), true));
+    }
+    if text.starts_with_any(&["Cannot find module ", "Your test suite must"]) {
+        return Some((Cause::line(Rank::Diagnostic, lines, at), false));
+    }
+    let cause = exceptions::python_traceback(lines, at)
+        .or_else(|| runtimes::read(lines, at))
+        .or_else(|| {
+            thrown(text).filter(|text| text.len() > "Failure:".len()).map(|_| exceptions::root_of_chain(lines, at))
+        })
+        .or_else(|| compilers::read(lines, at).filter(|_| text.contains(" TS")))?;
+    let peculiar = is_assertion(&cause.message) || cause.message.has_any(&["timed out", "imeout"]);
+    Some((cause, peculiar))
+}
+
+/// RSpec quotes the failing source, then gives the exception's class or what was expected.
+fn rspec(lines: &[Line<'_>], at: usize) -> (Cause, bool) {
+    let below = || following(lines, at, 8).take_while(|(_, line)| !line.text.starts_with("# "));
+    let raised = below().find(|(_, line)| line.text.ends_with(':') && !line.text.contains(' ') && line.text != "Diff:");
+    let (cause, peculiar) = match raised.or_else(|| below().find(|(_, line)| line.text.starts_with("expected"))) {
+        Some((index, line)) => {
+            let cause = Cause::line(Rank::Diagnostic, lines, index);
+            let next = text_at(lines, index + 1);
+            let goes_on = next.starts_with("got:") || line.text.ends_with(':') && !next.is_empty();
+            (if goes_on { cause.continued(index + 1, next) } else { cause }, raised.is_none())
+        }
+        None => (Cause::line(Rank::Diagnostic, lines, at), true),
+    };
+    (cause.citing(at).of(Stack::Ruby), peculiar)
+}
+
+fn is_reason(line: &Line<'_>) -> bool {
+    !line.is_frame()
+        && !line.is_source()
+        && line.text.contains(char::is_alphabetic)
+        && !line.text.starts_with_any(&["Error Message:", "FAIL", "=== ", "--- ", "exit status", "Traceback"])
+}
+
+fn heading<'a>(line: &Line<'a>) -> Option<Heading<'a>> {
+    let text = line.text;
+    let found = |test, stack, reach, plain_reason| Some(Heading { test, stack, reach, plain_reason });
+    if let Some(test) = text.strip_prefix("● ") {
+        let other = test.starts_with_any(&["Console", "Deprecation", "Validation"]) || test.contains(".service");
+        return if other { None } else { found(test, Some(Stack::Node), 40, true) };
+    }
+    if let Some(test) = text.strip_prefix("--- FAIL: ") {
+        return found(test.before(" ("), Some(Stack::Go), 4, true);
+    }
+    if let Some(test) = text.strip_prefix("FAIL  ") {
+        return found(test.after(" > ").unwrap_or(test.before(" [")), Some(Stack::Node), 2, false);
+    }
+    if let Some(test) = text.strip_any(&["FAIL: ", "ERROR: "])
+        && (test.starts_with("test") && !test.before(" (").contains(' ') || test.ends_with("._FailedTest)"))
+    {
+        return found(test.before(" ("), Some(Stack::Python), 8, false);
+    }
+    if let Some(test) = text.strip_prefix("Failed ").filter(|test| test.ends_with("s]")) {
+        return found(test.before(" ["), Some(Stack::Dotnet), 3, true);
+    }
+    if let Some(test) = text.strip_any(&["[-] ", "✖ "]).filter(|test| test.ends_with("ms)")) {
+        return found(test.rsplit_once(' ').map_or(test, |(name, _)| name), None, 2, false);
+    }
+    if let Some(test) = text.after_number().and_then(|rest| rest.strip_prefix(") ")) {
+        return found(test, None, 6, false);
+    }
+    if text.ends_with_any(&["<<< FAILURE!", "<<< ERROR!"]) && !text.starts_with("Tests run") {
+        return found(text.before(" "), Some(Stack::Java), 3, true);
+    }
+    if let Some(test) = text.strip_suffix(" FAILED").filter(|test| test.contains(" > ")) {
+        return found(test, Some(Stack::Java), 2, true);
+    }
+    let test = text.strip_suffix(" *** FAILED ***")?;
+    found(test, Some(Stack::Java), 1, true)
+}
+
+/// A test that is only named as failed, in a list or a progress line.
+fn listed(lines: &[Line<'_>], at: usize) -> Option<Cause> {
+    let text = lines[at].text;
+    let test = if let Some(test) = text.strip_any(&["✕ ", "[  FAILED  ] ", "FAIL: ", "rspec ./", "(fail) "]) {
+        test.before(" (")
+    } else if let Some(test) = text.strip_prefix("not ok ").filter(|test| !test.has_any(&["# TODO", "# SKIP"])) {
+        test.after_number().unwrap_or(test)
+    } else if let Some(test) = text.strip_suffix(" ... FAILED") {
+        test
+    } else if text.contains(".py::") && text.contains(" FAILED") {
+        text.before(" FAILED")
+    } else {
+        text.strip_suffix(" (Failed)")?
+    };
+    Some(Cause::new(Rank::Message, lines, at, test))
+}

@@ -1,0 +1,165 @@
+//! Weighs the evidence for the stack of the project that failed.
+
+use super::Stack::{self, *};
+use super::cause::Cause;
+use super::formats::is_cmdlet;
+use super::words::Scan;
+
+/// Text that only one stack's tools print.
+const MARKERS: &[(Stack, &[&str])] = &[
+    (Python, &["Traceback (most", "site-packages", "pytest", "pip ", "pyproject.toml", "uv.lock", "requirements.txt"]),
+    (Node, &["node_modules", "node:internal", "npm ", "Node.js v", "package.json", "yarn ", "ESLint"]),
+    (Rust, &["Cargo.", "cargo ", "rustc", "RUST_BACKTRACE", "could not compile `", "crates.io"]),
+    (Go, &["goroutine ", "go.mod", "go.sum"]),
+    (Java, &["java.lang.", "Maven", "maven", "Gradle", "pom.xml", "main class"]),
+    (Dotnet, &[".csproj", ".NET", "MSBUILD", "dotnet"]),
+    (Ruby, &["Gemfile", "/gems/", "bundle install", "rspec "]),
+    (Php, &["PHP ", "composer", "PHPUnit"]),
+    (Cpp, &["CMake", "std::", "g++", "vtable"]),
+    (C, &["gcc ", "collect2", "make: ", "make["]),
+    (Powershell, &["CategoryInfo", "cmdlet"]),
+    (Git, &["git ", ".git", "fatal: ", "pathspec", "branch"]),
+    (Docker, &["docker", "Docker", "compose.y", "failed to solve"]),
+    (Sql, &["SQLSTATE", "LINE 1:"]),
+];
+
+pub fn detect(cause: &Cause, files: &[String], context: &str, command: &str, hints: &str) -> Stack {
+    let mut votes = [0; Stack::ALL.len()];
+    let mut vote = |stack: Option<Stack>, weight: u32| {
+        if let Some(stack) = stack {
+            // TypeScript and C++ share their tools with Node and C, so each pair votes as one.
+            votes[match stack {
+                Typescript => Node,
+                Cpp => C,
+                other => other,
+            } as usize] += weight;
+        }
+    };
+    // Other stacks run shells, C compilers and databases, and pass on what those say.
+    vote(
+        cause.stack,
+        match cause.stack {
+            Some(Shell) => 5,
+            Some(C | Cpp | Sql) => 6,
+            _ => 12,
+        },
+    );
+    let missing = cause.message.strip_prefix("command not found ");
+    let commanded = of_command(command, missing);
+    vote(commanded, if matches!(commanded, Some(Shell)) || command.starts_with("make") { 3 } else { 8 });
+    let file = files.iter().find_map(|file| of_file(file));
+    vote(file, if commanded == Some(Shell) || cause.stack == Some(Shell) { 1 } else { 4 });
+    let marked = |stack| MARKERS.iter().any(|(marked, markers)| *marked == stack && context.has_any(markers));
+    if missing.is_none() {
+        for (stack, markers) in MARKERS {
+            vote(context.has_any(markers).then_some(*stack), 3);
+        }
+    }
+    let hinted = of_hints(hints);
+    vote(hinted, 2);
+    let is_said =
+        |stack| [cause.stack, commanded, file].contains(&Some(stack)) || file.is_none() && hinted == Some(stack);
+    match Stack::ALL
+        .iter()
+        .rev()
+        .max_by_key(|stack| votes[**stack as usize])
+        .filter(|stack| votes[**stack as usize] > 0)
+    {
+        Some(Node) if is_said(Typescript) => Typescript,
+        Some(C) if is_said(Cpp) || marked(Cpp) => Cpp,
+        Some(stack) => *stack,
+        None => Unknown,
+    }
+}
+
+pub fn of_file(path: &str) -> Option<Stack> {
+    Some(match path.extension()? {
+        "rs" => Rust,
+        "js" | "mjs" | "cjs" | "jsx" | "vue" | "svelte" => Node,
+        "ts" | "tsx" | "mts" | "cts" => Typescript,
+        "py" | "pyi" | "pyx" => Python,
+        "go" => Go,
+        "java" | "kt" | "kts" | "scala" | "gradle" | "jar" => Java,
+        "c" => C,
+        "cpp" | "cc" | "cxx" | "hpp" | "cmake" => Cpp,
+        "cs" | "fs" | "vb" | "csproj" | "fsproj" | "sln" | "razor" => Dotnet,
+        "rb" | "rake" | "gemspec" => Ruby,
+        "php" => Php,
+        "sh" | "bash" | "zsh" => Shell,
+        "ps1" | "psm1" => Powershell,
+        "sql" => Sql,
+        _ => return None,
+    })
+}
+
+fn of_program(word: &str) -> Option<Stack> {
+    let name =
+        word.base_name().trim_end_matches(".exe").trim_end_matches(|c: char| c.is_ascii_digit() || ".-".contains(c));
+    Some(match name {
+        "cargo" | "rustc" | "rustup" | "rustfmt" => Rust,
+        "node" | "npm" | "npx" | "pnpm" | "yarn" | "bun" | "jest" | "vitest" | "vite" | "eslint" | "next" | "mocha" => {
+            Node
+        }
+        "tsc" | "tsx" | "ts-node" | "deno" | "vue-tsc" => Typescript,
+        "python" | "py" | "pip" | "pytest" | "uv" | "uvx" | "poetry" | "mypy" | "ruff" | "tox" | "django-admin"
+        | "pipx" | "flask" | "uvicorn" | "pylint" | "black" | "conda" => Python,
+        "go" | "gofmt" | "golangci-lint" => Go,
+        "java" | "javac" | "mvn" | "mvnw" | "gradle" | "gradlew" | "kotlinc" | "sbt" => Java,
+        "gcc" | "cc" | "clang" | "make" => C,
+        "g++" | "c++" | "clang++" | "cmake" | "ctest" | "ninja" => Cpp,
+        "dotnet" | "msbuild" | "nuget" => Dotnet,
+        "ruby" | "bundle" | "gem" | "rake" | "rails" | "rspec" | "rubocop" => Ruby,
+        "php" | "composer" | "phpunit" => Php,
+        "pwsh" | "powershell" => Powershell,
+        "git" => Git,
+        "docker" | "docker-compose" | "podman" => Docker,
+        "psql" | "sqlite" | "mysql" | "mariadb" | "pg_dump" | "pg_restore" | "createdb" => Sql,
+        "sh" | "bash" | "zsh" | "dash" | "ls" | "cp" | "mv" | "rm" | "mkdir" | "cat" | "sed" | "awk" | "grep"
+        | "find" | "tar" | "curl" | "wget" | "chmod" | "ln" | "ssh" | "jq" | "apt" | "apt-get" | "touch" | "unzip"
+        | "rmdir" => Shell,
+        _ if is_cmdlet(word) => Powershell,
+        _ => return of_file(word),
+    })
+}
+
+/// The stack of the last program in the command that has one. A program that is missing was never run.
+fn of_command(command: &str, missing: Option<&str>) -> Option<Stack> {
+    let command = command.first_bytes(2000).before("<<");
+    let stacks = command.split(['&', '|', ';', '\n']).filter_map(|simple| {
+        let is_prefix = |word: &&str| {
+            word.contains('=') || word.is_number() || ["sudo", "env", "time", "timeout", "nice", "exec"].contains(word)
+        };
+        let mut words =
+            simple.split_whitespace().map(|word| word.trim_matches(['"', '\'', '(', ')'])).skip_while(is_prefix);
+        let program = words.next().filter(|program| Some(*program) != missing)?;
+        let stack = of_program(program)?;
+        Some(if stack == Node && words.any(|word| of_program(word) == Some(Typescript)) { Typescript } else { stack })
+    });
+    stacks.max_by_key(|stack| match stack {
+        Shell => 0,
+        Git => 1,
+        _ => 2,
+    })
+}
+
+fn of_hints(hints: &str) -> Option<Stack> {
+    let words = hints.first_bytes(4000).split(|c: char| c.is_whitespace() || "\"',:;[]{}()=@".contains(c));
+    let stacks = words.filter(|word| word.len() > 1).filter_map(|word| match word.base_name() {
+        "Cargo.toml" => Some(Rust),
+        "package.json" | "devDependencies" => Some(Node),
+        "tsconfig.json" => Some(Typescript),
+        "pyproject.toml" | "requirements.txt" => Some(Python),
+        "go.mod" => Some(Go),
+        "pom.xml" => Some(Java),
+        "CMakeLists.txt" => Some(Cpp),
+        "Gemfile" => Some(Ruby),
+        "composer.json" => Some(Php),
+        "Dockerfile" => Some(Docker),
+        name => Stack::named(name).or_else(|| of_program(name)),
+    });
+    stacks.min_by_key(|stack| match stack {
+        Typescript | Cpp => 0,
+        Shell | Git | Docker | Unknown => 2,
+        _ => 1,
+    })
+}
