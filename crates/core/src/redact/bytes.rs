@@ -44,11 +44,24 @@ pub fn ends_with(text: &[u8], word: &str) -> bool {
 }
 
 pub fn contains(text: &[u8], word: &str) -> bool {
-    text.windows(word.len()).any(|window| window.eq_ignore_ascii_case(word.as_bytes()))
+    let word = word.as_bytes();
+    text.windows(word.len()).any(|window| window[0] | 0x20 == word[0] | 0x20 && window.eq_ignore_ascii_case(word))
 }
 
-pub fn is_one_of(text: &[u8], words: &[&str]) -> bool {
-    words.iter().any(|word| text.eq_ignore_ascii_case(word.as_bytes()))
+/// `words` are parted by spaces.
+pub fn is_one_of(text: &[u8], words: &str) -> bool {
+    let (words, Some(first)) = (words.as_bytes(), text.first()) else { return false };
+    words.windows(text.len()).enumerate().any(|(at, word)| {
+        word[0] | 0x20 == first | 0x20
+            && before(words, at) <= b' '
+            && byte(words, at + word.len()) <= b' '
+            && word.eq_ignore_ascii_case(text)
+            && !word.contains(&b' ')
+    })
+}
+
+pub fn has_any(text: &[u8], signs: &[u8]) -> bool {
+    text.iter().any(|byte| signs.contains(byte))
 }
 
 pub fn is_blank(byte: u8) -> bool {

@@ -1,7 +1,6 @@
 //! Tells a secret from a word, a name in code or a stand-in.
 
-use super::MARK;
-use super::bytes::{contains, ends_with, is_alphanumeric, is_one_of, is_word, skip, starts_with};
+use super::bytes::{contains, ends_with, has_any, is_alphanumeric, is_one_of, is_word, skip, starts_with};
 
 /// Words with digits that programs are full of.
 const TECHNICAL: &[&str] = &[
@@ -12,68 +11,11 @@ const TECHNICAL: &[&str] = &[
 ];
 
 /// What stands after a secret's name in messages, settings and type annotations.
-const ORDINARY: &[&str] = &[
-    "true",
-    "false",
-    "yes",
-    "no",
-    "on",
-    "off",
-    "null",
-    "nil",
-    "none",
-    "undefined",
-    "empty",
-    "unset",
-    "missing",
-    "required",
-    "optional",
-    "invalid",
-    "incorrect",
-    "wrong",
-    "expired",
-    "unknown",
-    "hidden",
-    "masked",
-    "filtered",
-    "redacted",
-    "default",
-    "auto",
-    "enabled",
-    "disabled",
-    "ok",
-    "error",
-    "failed",
-    "not",
-    "set",
-    "str",
-    "string",
-    "bytes",
-    "text",
-    "int",
-    "number",
-    "bool",
-    "boolean",
-    "any",
-    "object",
-    "char",
-    "varchar",
-    "value",
-    "input",
-    "self",
-    "this",
-    "new",
-    "await",
-    "function",
-    "lambda",
-    "pwd",
-    "pw",
-    "pass",
-    "passwd",
-    "password",
-    "0",
-    "1",
-];
+const ORDINARY: &str = "\
+    true false yes no on off null nil none undefined empty unset missing required optional invalid incorrect wrong \
+    expired unknown hidden masked filtered redacted default auto enabled disabled ok error failed not set str \
+    string bytes text int number bool boolean any object char varchar value input self this new await function \
+    lambda pwd pw pass passwd password 0 1";
 
 /// A reference to a secret, a template, a mask or a mark.
 pub fn is_placeholder(value: &[u8]) -> bool {
@@ -81,7 +23,9 @@ pub fn is_placeholder(value: &[u8]) -> bool {
         let length = skip(name, 0, |byte| is_alphanumeric(byte) || byte == b'_');
         let (name, tail) = name.split_at(length);
         let one_case = !name.iter().any(u8::is_ascii_lowercase);
-        length > 0 && (one_case || !is_generated(name)) && tail.first().is_none_or(|byte| b":.-/[$%@\\ ".contains(byte))
+        length > 0
+            && (one_case || name.contains(&b'_') || !is_generated(name))
+            && tail.first().is_none_or(|byte| b":.-/[$%@\\ ".contains(byte))
     };
     match value {
         [] | [b'$', b'{' | b'(', ..] | [b'{', b'{', ..] | [b'#' | b'%', b'{' | b'(', ..] | [b'<', b'%', ..] => true,
@@ -90,10 +34,11 @@ pub fn is_placeholder(value: &[u8]) -> bool {
         [b'\\', b'$', ..] => true,
         [b'$', b'$', name @ ..] | [b'$', name @ ..] | [b'%', name @ .., b'%'] => names_variable(name),
         _ => {
-            value.starts_with(MARK.as_bytes()) && value.len() <= MARK.len() + 1
-                || value.iter().all(|byte| b"*xX.#?-_".contains(byte) || !byte.is_ascii() && value.starts_with(b"\xe2"))
-                || starts_with(value, "your") && value.iter().all(|&byte| is_word(byte) && !byte.is_ascii_digit())
-                || value.starts_with(b"[") && value.ends_with(b"]") && !has_digit(value)
+            let is_bullets = value.starts_with("•".as_bytes()) || value.starts_with("…".as_bytes());
+            let is_mask = is_bullets || value.iter().all(|byte| b"*xX.#?-_".contains(byte));
+            let is_example = starts_with(value, "your") && value.iter().copied().all(is_word);
+            let is_label = value.starts_with(b"[") && value.ends_with(b"]");
+            is_mask || (is_example || is_label) && !has_digit(value)
         }
     }
 }
@@ -118,6 +63,9 @@ pub fn is_location(value: &[u8]) -> bool {
 
 /// Letters in both cases that change too often to spell words.
 pub fn is_random(value: &[u8]) -> bool {
+    if value.len() < 8 {
+        return false;
+    }
     let (mut letters, mut capitals, mut in_words, mut run) = (0, 0, 0, 0);
     for byte in value {
         letters += usize::from(byte.is_ascii_alphabetic());
@@ -129,7 +77,10 @@ pub fn is_random(value: &[u8]) -> bool {
         .windows(2)
         .filter(|pair| pair[0].is_ascii_lowercase() && !pair[1].is_ascii_lowercase() && is_alphanumeric(pair[1]))
         .count();
-    letters >= 8 && changes >= 2 && changes * 12 >= value.len() && capitals * 4 >= letters && in_words * 3 <= letters
+    let vowels = value.iter().filter(|byte| b"aeiou".contains(&byte.to_ascii_lowercase())).count();
+    let choppy = capitals * 4 >= letters && in_words * 3 <= letters;
+    let unpronounceable = letters >= 14 && capitals * 6 >= letters && vowels * 4 <= letters;
+    letters >= 8 && changes >= 2 && changes * 12 >= value.len() && (choppy || unpronounceable)
 }
 
 /// Holds a long stretch of mixed letters and digits, which words and names do not.
@@ -141,11 +92,18 @@ pub fn is_generated(value: &[u8]) -> bool {
 
 /// Its only digits belong to a term such as `sha256`.
 pub fn is_technical(value: &[u8]) -> bool {
-    let digits = |text: &[u8]| text.iter().filter(|byte| byte.is_ascii_digit()).count();
     let count = digits(value);
-    count <= 5
+    (1..=5).contains(&count)
+        && value.len() <= 48
         && !(value.len() >= 16 && is_random(value))
         && TECHNICAL.iter().any(|term| digits(term.as_bytes()) == count && contains(value, term))
+}
+
+/// `7.4.0`, `^9.0.2`, `v1.2-beta`: packages have names such as `next-auth`.
+pub fn is_version(value: &[u8]) -> bool {
+    let number = skip(value, 0, |byte| b"v^~<>= ".contains(&byte));
+    let dot = skip(value, number, |byte| byte.is_ascii_digit());
+    (1..=4).contains(&(dot - number)) && matches!(value[dot..], [b'.', b'0'..=b'9' | b'x' | b'*', ..])
 }
 
 /// A checksum, commit or request id, which is a secret only under a name that says so.
@@ -153,12 +111,21 @@ pub fn is_identifier(value: &[u8]) -> bool {
     value.iter().all(|&byte| byte.is_ascii_hexdigit() || byte == b'-')
 }
 
-fn is_uuid(value: &[u8]) -> bool {
+pub fn is_uuid(value: &[u8]) -> bool {
     value.len() == 36 && value[8] == b'-' && is_identifier(value)
+}
+
+pub fn digits(value: &[u8]) -> usize {
+    value.iter().filter(|byte| byte.is_ascii_digit()).count()
 }
 
 pub fn has_digit(value: &[u8]) -> bool {
     value.iter().any(u8::is_ascii_digit)
+}
+
+/// Letters with digits or signs.
+pub fn is_varied(value: &[u8]) -> bool {
+    value.iter().any(u8::is_ascii_alphabetic) && (has_digit(value) || has_any(&value[..value.len() - 1], b"!@#$%^&*+~"))
 }
 
 /// A call, an index, a generic type or a path through objects.
@@ -174,7 +141,9 @@ pub fn is_expression(value: &[u8]) -> bool {
         _ if name[0].is_ascii_digit() || is_generated(name) => false,
         [b'(' | b'[' | b'<', inner @ ..] => !has_digit(name) && !is_generated(inner) || is_technical(name),
         [b'.', next, ..] | [b':', b':', next, ..] | [b'-', b'>', next, ..] | [b'?' | b'!', b'.' | b'(', next, ..] => {
-            (next.is_ascii_alphabetic() || *next == b'_') && !is_generated(tail)
+            (next.is_ascii_alphabetic() || *next == b'_')
+                && (digits(tail) == 1 || !is_generated(tail))
+                && !is_random(tail)
         }
         _ => false,
     }
@@ -182,9 +151,7 @@ pub fn is_expression(value: &[u8]) -> bool {
 
 /// A message about a secret, as forms and validators give.
 pub fn is_sentence(value: &[u8]) -> bool {
-    const WORDS: &[&str] = &[
-        "is", "are", "be", "must", "not", "the", "a", "an", "your", "to", "of", "for", "required", "invalid",
-        "password", "enter", "too", "cannot", "should", "and", "or", "+",
-    ];
+    const WORDS: &str = "\
+    is are be must not the a an your to of for required invalid password enter too cannot should and or +";
     value.contains(&b' ') && value.split(|byte| b" .,:".contains(byte)).any(|word| is_one_of(word, WORDS))
 }

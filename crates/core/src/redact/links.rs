@@ -3,7 +3,7 @@
 use super::Span;
 use super::bytes::{
     ahead, before, behind, byte, contains, ends_with, is_blank, is_line_end, is_one_of, is_quote, is_word,
-    previous_word, rest, skip, starts_with,
+    previous_word, rest, skip, skip_back, starts_with,
 };
 use super::values::Quote;
 
@@ -22,27 +22,12 @@ pub enum Link {
 }
 
 /// Words between a name and its value in a message.
-const FILLERS: &[&str] = &[
-    "is",
-    "was",
-    "to",
-    "of",
-    "as",
-    "provided",
-    "supplied",
-    "given",
-    "used",
-    "received",
-    "found",
-    "value",
-    "set",
-    "invalid",
-    "expired",
-    "rejected",
-    "-String",
-    "-AsPlainText",
-    "-Force",
-];
+const FILLERS: &str = "\
+    is was to of as provided supplied given used received found value set generated changed here invalid expired \
+    rejected -String -AsPlainText -Force";
+
+const AFTER_FLAG_IN_PROSE: &str =
+    "is or and to for flag option argument requires via must was with in if can cannot instead";
 
 /// The link after `name`, and where the value starts.
 pub fn after(text: &[u8], name: &Span) -> Option<(Link, usize)> {
@@ -52,7 +37,7 @@ pub fn after(text: &[u8], name: &Span) -> Option<(Link, usize)> {
     let spaced = |length: usize| skip(text, at + length, is_blank);
     let is_flag = text[name.start] == b'-' && name.len() > 3;
     if let Some(value) = value_field(text, name, closed) {
-        return Some((Link::Spaced, value));
+        return Some((Link::Literal, value));
     }
     Some(match rest(text, at) {
         [b':', b':', ..] | [b':', b'/', b'/', ..] => return None,
@@ -69,7 +54,7 @@ pub fn after(text: &[u8], name: &Span) -> Option<(Link, usize)> {
         [b'=', ..] if at == closed => (Link::Tight, spaced(1)),
         [b'=', ..] => (Link::Spaced, spaced(1)),
         [b':', ..] => after_colon(text, name, spaced(1)),
-        [b'>', ..] if at == name.end && matches!(before(text, name.start), b'<' | b':') => {
+        [b'>', ..] if at == name.end && is_tag(text, name) => {
             let value = skip(text, at + 1, |byte| byte.is_ascii_whitespace());
             if rest(text, value).starts_with(b"<![CDATA[") {
                 (Link::Literal, value + "<![CDATA[".len())
@@ -79,13 +64,24 @@ pub fn after(text: &[u8], name: &Span) -> Option<(Link, usize)> {
                     .then_some((if value == at + 1 { Link::Literal } else { Link::Mention }, value))?
             }
         }
+        [b'<', b'<', b'<', ..] => (Link::Mention, spaced(3)),
+        [b'&', b'q', ..] if rest(text, at).starts_with(b"&quot;:") => {
+            (Link::Literal, spaced("&quot;:".len()) + "&quot;".len())
+        }
         [b',', ..] if quoted => {
             Quote::at(text, spaced(1)).map(|_| (if is_flag { Link::Literal } else { Link::Mention }, spaced(1)))?
         }
+        [b'(', ..] if ends_with(&text[name.clone()], "BasicAuth") => (Link::Mention, at),
         [b'(', ..] => Quote::at(text, at + 1).map(|_| (Link::Mention, at + 1))?,
         [b'|', ..] => (Link::Mention, spaced(1)),
         [0xe2, 0x94, 0x82, ..] => (Link::Mention, spaced(3)),
-        _ if at > closed => after_blank(text, name, at, is_flag),
+        _ if at > closed && is_tag(text, name) && !rest(text, at).starts_with(b"value") => {
+            let tag = ahead(text, at, 200);
+            let end = memchr::memchr(b'>', tag)?;
+            (before(tag, end) == b'"').then_some((Link::Literal, at + end + 1))?
+        }
+        _ if at > closed && is_flag => (after_flag(text, name, at), at),
+        _ if at > closed => after_blank(text, name, at),
         _ => return None,
     })
 }
@@ -93,6 +89,13 @@ pub fn after(text: &[u8], name: &Span) -> Option<(Link, usize)> {
 /// Past the end of `"name"`, `\"name\"`, `['name']` or `**name**`.
 fn past_closers(text: &[u8], at: usize) -> usize {
     at + skip(ahead(text, at, 6), 0, |byte| is_quote(byte) || b"\\]*".contains(&byte))
+}
+
+/// `<name` or `<space:name`.
+fn is_tag(text: &[u8], name: &Span) -> bool {
+    let lead = behind(text, name.start, 12);
+    let space = lead.strip_suffix(b":").map_or(lead.len(), |space| skip_back(space, space.len(), is_word));
+    before(lead, space) == b'<'
 }
 
 fn in_query(text: &[u8], name: usize) -> bool {
@@ -122,6 +125,9 @@ fn after_colon(text: &[u8], name: &Span, at: usize) -> (Link, usize) {
         return (Link::Spaced, value);
     }
     // `src/token:12` and `auth:v1.2` are places and tags.
+    if text[..name.start].ends_with(b"/etc/") {
+        return (Link::Mention, name.end);
+    }
     let glued = at == name.end + 1 && Quote::at(text, at).is_none();
     (if glued || before(text, name.start) == b'/' { Link::Mention } else { Link::Spaced }, at)
 }
@@ -134,64 +140,50 @@ fn after_type(text: &[u8], at: usize) -> Option<usize> {
     (byte(window, sign) == b'=' && before(window, sign) == b' ' && Quote::at(text, value).is_some()).then_some(value)
 }
 
-fn after_blank(text: &[u8], name: &Span, at: usize, is_flag: bool) -> (Link, usize) {
-    let word = &text[name.clone()];
-    let previous = previous_word(text, name.start);
-    if is_flag {
-        // Help and error messages put words after a flag too: `--password PASSWORD`, `--token is required`.
-        let next = ahead(text, at, 32);
-        let next = &next[..skip(next, 0, is_word)];
-        let is_prose = is_one_of(
-            next,
-            &[
-                "is", "or", "and", "to", "for", "flag", "option", "argument", "requires", "via", "must", "was", "with",
-                "in", "if", "can", "cannot", "instead",
-            ],
-        );
-        let is_help = !next.is_empty() && next.iter().all(|byte| byte.is_ascii_uppercase() || *byte == b'_')
-            || at > name.end + 1
-            || starts_with(word, "--no-")
-            || starts_with(word, "--ask-");
-        return (if is_prose || is_help || is_quote(byte(text, name.end)) { Link::Mention } else { Link::Literal }, at);
+fn after_blank(text: &[u8], name: &Span, at: usize) -> (Link, usize) {
+    let (word, previous, lead) = (&text[name.clone()], previous_word(text, name.start), behind(text, name.start, 80));
+    if is_one_of(word, "identified") {
+        return identified_by(text, word, at).map_or((Link::Mention, name.end), |value| (Link::Literal, value));
     }
-    if is_one_of(word, &["identified"]) {
-        let clause = ahead(text, at, 48);
-        let by = (0..clause.len())
-            .find(|&offset| starts_with(&clause[offset..], "by ") && is_blank(before(text, at + offset)));
-        let value = by.map_or(at, |by| skip(text, at + by + 3, is_blank));
-        let is_sql = by.is_some() && (word == b"IDENTIFIED" || Quote::at(text, value).is_some());
-        return if is_sql { (Link::Literal, value) } else { (Link::Mention, name.end) };
-    }
-    let lead = behind(text, name.start, 80);
     let is_literal = if Quote::at(text, at).is_some() {
-        ends_with(word, "securestring")
-            || is_one_of(word, &["password"])
-                && (word == b"PASSWORD"
-                    || is_one_of(previous, &["with", "encrypted", "login"])
-                    || contains(lead, "create ")
-                    || contains(lead, "alter "))
+        let is_sql = word == b"PASSWORD" || contains(lead, "create ") || contains(lead, "alter ");
+        ends_with(word, "securestring") || is_one_of(word, "password") && (is_sql || is_one_of(previous, "with login"))
     } else {
-        word == b"password"
-            && (contains(lead, "machine ") || contains(lead, "default login"))
-            && contains(lead, "login ")
+        let is_netrc = || contains(lead, "login ") && (contains(lead, "machine ") || contains(lead, "default "));
+        word == b"password" && is_netrc()
     };
     if is_literal
-        || is_one_of(word, &["requirepass", "masterauth", "rootpw", "bindpw"])
-        || is_one_of(previous, &["ENV", "setx", "setenv"])
+        || is_one_of(word, "requirepass masterauth rootpw bindpw")
+        || previous == b"ENV"
+        || previous == b"setx"
     {
         return (Link::Literal, at);
     }
-    if let Some(value) = after_type(text, at) {
-        return (Link::Mention, value);
-    }
-    (Link::Mention, past_fillers(text, at))
+    (Link::Mention, after_type(text, at).unwrap_or_else(|| past_fillers(text, at)))
+}
+
+/// Help and error messages put words after a flag too: `--password PASSWORD`, `--token is required`.
+fn after_flag(text: &[u8], flag: &Span, at: usize) -> Link {
+    let next = ahead(text, at, 32);
+    let next = &next[..skip(next, 0, is_word)];
+    let is_help = !next.is_empty() && next.iter().all(|byte| byte.is_ascii_uppercase() || *byte == b'_');
+    let takes_nothing = ["--no-", "--ask-", "--with-"].iter().any(|verb| starts_with(&text[flag.clone()], verb));
+    let is_argument = at == flag.end + 1 && !is_help && !takes_nothing && !is_one_of(next, AFTER_FLAG_IN_PROSE);
+    if is_argument { Link::Literal } else { Link::Mention }
+}
+
+/// The password in `IDENTIFIED [WITH plugin] BY …`.
+fn identified_by(text: &[u8], word: &[u8], at: usize) -> Option<usize> {
+    let by = ahead(text, at - 1, 48).windows(4).position(|window| starts_with(window, " by "))?;
+    let value = skip(text, at + by + 3, is_blank);
+    (word == b"IDENTIFIED" || Quote::at(text, value).is_some()).then_some(value)
 }
 
 fn past_fillers(text: &[u8], mut at: usize) -> usize {
     for _ in 0..3 {
         let window = ahead(text, at, 64);
         let mut length = skip(window, 0, is_word);
-        if is_one_of(&window[..length], &["for"]) {
+        if is_one_of(&window[..length], "for") {
             // `password for user app: …`
             let Some(sign) = window.windows(2).take_while(|pair| !is_line_end(pair[0])).position(|pair| pair == b": ")
             else {

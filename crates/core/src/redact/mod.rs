@@ -7,6 +7,7 @@ mod assignments;
 mod bytes;
 mod colour;
 mod commands;
+mod headers;
 mod judge;
 mod links;
 mod names;
@@ -16,6 +17,8 @@ mod shapes;
 mod urls;
 mod values;
 mod vendors;
+mod verdict;
+mod words;
 
 use std::ops::Range;
 
@@ -78,7 +81,7 @@ pub fn redact(text: &str) -> Redacted {
 fn replace_secrets(text: &str) -> Option<String> {
     let shown = Uncoloured::new(text);
     let mut secrets = scan::secrets(shown.bytes());
-    secrets.extend(shown.seams().filter_map(|seam| shapes::token(shown.bytes(), seam)));
+    secrets.extend(shown.seams().filter_map(|seam| shapes::after_seam(shown.bytes(), seam)));
     secrets.retain(|secret| !secret.is_empty());
     if secrets.is_empty() {
         return None;

@@ -31,6 +31,7 @@ pub const STEMS: &[&str] = &[
     "code=",
     "hmac",
     "webhook",
+    "basic",
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -47,166 +48,43 @@ pub enum Kind {
     Cookie,
 }
 
-const PASSWORDS: &[&str] = &[
-    "password",
-    "passwd",
-    "passphrase",
-    "passcode",
-    "passwort",
-    "requirepass",
-    "masterauth",
-    "storepass",
-    "keypass",
-    "sshpass",
-    "dbpass",
-    "rootpw",
-    "bindpw",
-    "securestring",
-    "mnemonic",
-];
-const TOKENS: &[&str] = &[
-    "secret",
-    "secrets",
-    "token",
-    "tokens",
-    "apikey",
-    "apikeys",
-    "credential",
-    "credentials",
-    "creds",
-    "bearer",
-    "jwt",
-    "accesskey",
-    "secretkey",
-    "privatekey",
-    "privkey",
-    "authkey",
-    "appkey",
-];
-const SESSIONS: &[&str] = &["sessid", "jsessionid", "sessionid", "csrf", "xsrf"];
+const PASSWORDS: &str = "\
+    password passwd passphrase passcode passwort requirepass masterauth storepass keypass sshpass dbpass rootpw \
+    bindpw mnemonic";
+const TOKENS: &str = "\
+    secret secrets token tokens apikey apikeys credential credentials creds bearer jwt accesskey secretkey \
+    privatekey privkey authkey appkey";
+const SESSIONS: &str = "sessid jsessionid sessionid csrf xsrf";
 
 /// Before `key`, these make it a secret.
-const SECRET_KEYS: &[&str] = &[
-    "api",
-    "secret",
-    "access",
-    "private",
-    "priv",
-    "auth",
-    "app",
-    "application",
-    "account",
-    "master",
-    "signing",
-    "encryption",
-    "crypto",
-    "license",
-    "licence",
-    "subscription",
-    "client",
-    "consumer",
-    "admin",
-    "service",
-    "role",
-    "deploy",
-    "shared",
-    "preshared",
-    "session",
-    "hmac",
-    "jwt",
-    "aes",
-    "write",
-    "functions",
-    "storage",
-    "webhook",
-    "unseal",
-];
+const SECRET_KEYS: &str = "\
+    api secret access private priv auth app application account master signing encryption crypto license licence \
+    subscription client consumer developer recovery admin service role deploy shared preshared session hmac jwt \
+    aes write functions storage webhook unseal";
 /// Before `key`, these make it none.
-const PLAIN_KEYS: &[&str] = &[
-    "public",
-    "pub",
-    "publishable",
-    "cache",
-    "primary",
-    "foreign",
-    "sort",
-    "partition",
-    "range",
-    "hash",
-    "host",
-    "idempotency",
-    "object",
-    "s3",
-    "row",
-    "routing",
-    "gpg",
-    "pgp",
-    "duplicate",
-    "unique",
-    "restore",
-    "lookup",
-    "project",
-    "site",
-];
+const PLAIN_KEYS: &str = "\
+    public pub publishable cache primary foreign sort partition range hash host idempotency object s3 row routing \
+    gpg pgp duplicate unique restore lookup project site";
 /// Before `token`, these speak of a parser, a model or a page.
-const PLAIN_TOKENS: &[&str] = &[
-    "unexpected",
-    "expected",
-    "unrecognized",
-    "unrecognised",
-    "illegal",
-    "near",
-    "next",
-    "page",
-    "continuation",
-    "cancellation",
-    "eos",
-    "bos",
-    "pad",
-    "unk",
-    "sep",
-    "cls",
-    "mask",
-    "max",
-    "last",
-    "current",
-    "start",
-    "end",
-    "publickey",
-];
+const PLAIN_TOKENS: &str = "\
+    unexpected expected unrecognized unrecognised illegal near next page continuation cancellation eos bos pad unk \
+    sep cls mask max last current start end publickey";
 /// After a secret's name, these do not change what it holds.
-const SUFFIXES: &[&str] = &[
-    "value",
-    "val",
-    "str",
-    "string",
-    "text",
-    "data",
-    "plain",
-    "raw",
-    "b",
-    "base",
-    "hex",
-    "v",
-    "old",
-    "new",
-    "prod",
-    "production",
-    "staging",
-    "dev",
-    "live",
-    "ci",
-    "hash",
-    "confirm",
-    "confirmation",
-    "header",
-    "ro",
-    "rw",
-];
+const SUFFIXES: &str = "\
+    value val str string text data plain raw b base hex v old new prod production staging dev live ci hash confirm \
+    confirmation header ro rw";
 
 /// `previous` is the word before the name, for prose such as "API key".
 pub fn kind(name: &[u8], previous: &[u8]) -> Option<Kind> {
+    // Test reports, and the ids of public keys.
+    if name == b"PASS" || name.starts_with(b"test_") || is_one_of(name, "xpass --recv-key --recv-keys --jobserver-auth")
+    {
+        return None;
+    }
     let (mut lead, mut last) = split_last(name);
+    if ends_with(name, "securestring") {
+        return Some(Kind::Password);
+    }
     while is_one_of(last, SUFFIXES) {
         (lead, last) = split_last(lead);
     }
@@ -214,44 +92,40 @@ pub fn kind(name: &[u8], previous: &[u8]) -> Option<Kind> {
     let bare = qualifier.is_empty();
     let qualifier = if bare { previous } else { qualifier };
     let shouted = !name.iter().any(u8::is_ascii_lowercase);
-    let is = |words: &[&str]| is_one_of(last, words);
-    let ends = |words: &[&str]| words.iter().any(|word| ends_with(last, word));
+    let is = |words| is_one_of(last, words);
+    let after = |words| is_one_of(qualifier, words);
+    let ends = |words: &str| words.split(' ').any(|word| ends_with(last, word));
 
-    Some(match () {
-        () if is(&["pwd"]) && name == b"PWD" => Kind::Token,
-        () if ends(PASSWORDS) || is(&["pwd", "pw", "psk"]) => Kind::Password,
-        () if is(&["pass"])
-            && (bare
-                || is_one_of(qualifier, &["should", "to", "first", "second", "must", "will", "render", "proxy"])) =>
-        {
-            Kind::Token
-        }
-        () if is(&["pass"]) => Kind::Password,
-        () if is(&["authorization"]) => Kind::Authorization,
-        () if is(&["cookie", "cookies"]) => Kind::Cookie,
-        () if is(&["token"]) && (is_one_of(qualifier, PLAIN_TOKENS) || ends_with(lead, "publickey")) => Kind::Remote,
-        () if is(&["secret"]) && shouted => Kind::Password,
-        () if ends(TOKENS) || is(&["auth", "authentication"]) || !bare && is(&["pat"]) => Kind::Token,
-        () if is(&["key", "keys"]) => match () {
-            () if is_one_of(qualifier, SECRET_KEYS) && (!bare || !is_one_of(qualifier, &["signing"])) => Kind::Token,
-            () if is_one_of(qualifier, PLAIN_KEYS) => return None,
-            () if bare => Kind::Remote,
-            () => Kind::Doubtful,
-        },
-        () if ends(SESSIONS) || is(&["salt", "pepper", "hmac", "webhook"]) => Kind::Doubtful,
-        () if is(&["sig", "signature", "session", "sid", "code"]) => Kind::Remote,
-        () if is(&["id"]) && is_one_of(qualifier, &["secret"]) => Kind::Doubtful,
-        () if is(&["id"]) && is_one_of(qualifier, &["session"]) => Kind::Remote,
-        () if is(&["identified"]) && bare => Kind::Password,
+    let kind = if ends(PASSWORDS) || is("pwd pw psk") || is("secret") && shouted {
+        Kind::Password
+    } else if is("pass") {
+        if bare || after("should to first second must will render proxy") { Kind::Token } else { Kind::Password }
+    } else if is("authorization") {
+        Kind::Authorization
+    } else if is("cookie cookies") {
+        Kind::Cookie
+    } else if is("token") && (after(PLAIN_TOKENS) || ends_with(lead, "publickey")) {
+        Kind::Remote
+    } else if ends(TOKENS)
+        || is("auth authentication")
+        || is("pat") && !bare
+        || is("key keys") && after(SECRET_KEYS) && !(bare && after("signing"))
+    {
+        Kind::Token
+    } else if is("key keys") {
+        (!after(PLAIN_KEYS)).then_some(if bare { Kind::Remote } else { Kind::Doubtful })?
+    } else if ends(SESSIONS) || is("salt pepper hmac webhook basic") || is("id") && after("secret") {
+        Kind::Doubtful
+    } else if is("sig signature session sid code") || is("id") && after("session") {
+        Kind::Remote
+    } else if is("identified") {
+        Kind::Password
+    } else {
         // `GITHUB_TOKEN_DEPLOY`, `DB_PASSWORD_REPLICA`
-        () if shouted && !bare && !is(&["id", "name", "file", "path", "arn", "sha", "url", "version"]) => {
-            [qualifier, split_last(earlier).1]
-                .iter()
-                .any(|part| is_one_of(part, &["password", "secret", "token", "key"]))
-                .then_some(Kind::Doubtful)?
-        }
-        () => return None,
-    })
+        let inside = [qualifier, split_last(earlier).1].iter().any(|part| is_one_of(part, "password secret token key"));
+        (inside && shouted && !bare && !is("id name file path arn sha url version")).then_some(Kind::Doubtful)?
+    };
+    Some(kind)
 }
 
 /// Splits the last word off a name in snake, kebab or camel case. Digits and signs belong to no word.

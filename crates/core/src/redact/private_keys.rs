@@ -3,10 +3,23 @@
 //! Each line of the body is a secret of its own, so quotes, prefixes and line numbers stay as they are.
 
 use super::Span;
-use super::bytes::{before, behind, byte, contains, is_alphanumeric, is_line_end, rest, skip, skip_back, starts_with};
+use super::bytes::{
+    before, behind, byte, contains, is_alphanumeric, is_line_end, rest, skip, skip_back, starts_with, starts_word,
+};
 use super::judge::is_random;
 
-pub const LITERALS: &[&str] = &["E KEY", "c key V1-----", "e-Lines: "];
+/// Parts of fences, then the way that RSA, elliptic-curve and Ed25519 keys start in base64.
+pub const LITERALS: &[&str] = &[
+    "E KEY",
+    "c key V1-----",
+    "e-Lines: ",
+    "IBADANBgkq",
+    "IBAAKC",
+    "IBAAKBgQ",
+    "CAQEEI",
+    "AgEAMBMGByq",
+    "CAQAwBQYDK2V",
+];
 
 /// More than this between two lines of a body, and the key has ended. It leaves room for headers and log prefixes.
 const GAP: usize = 240;
@@ -15,6 +28,11 @@ const GAP: usize = 240;
 pub fn find(text: &[u8], floor: usize, at: usize, found: &mut Vec<Span>) -> Option<usize> {
     let here = rest(text, at);
     let literal = LITERALS.iter().find(|literal| here.starts_with(literal.as_bytes()))?;
+    if !literal.contains(' ') {
+        let start =
+            (at.saturating_sub(8).max(floor)..at).find(|&start| text[start] == b'M' && starts_word(text, start))?;
+        return Some(read_body(text, start, text.len(), found));
+    }
     let lead = behind(text, at, 36);
     if !(lead.ends_with(b"PRIVAT") || lead.ends_with(b"Privat") || lead.ends_with(b"OpenVPN Stati")) {
         return None;
@@ -47,21 +65,18 @@ fn read_body(text: &[u8], from: usize, limit: usize, found: &mut Vec<Span>) -> u
         } else if is_base64(text[at]) && (text[at] != b'+' || is_base64(byte(text, at + 1))) {
             let run = at..run_end(text, at);
             let line = &text[run.clone()];
-            let adjoins = text[read..at].iter().all(|byte| b" \t\r\n\\nr-\"'".contains(byte));
+            let adjoins = text[read..at].iter().all(|byte| b" \t\r\n\\nr-+\"'".contains(byte));
             let alone = adjoins && !matches!(byte(text, run.end), b':' | b'_' | b'(' | b'-');
             at = run.end;
-            if is_body(line)
-                || (alone
-                    && (line.len() >= 12 && is_random(line)
-                        || line.len() >= 32 && is_hex(line)
-                        || line.len() >= 4 && line.ends_with(b"=")))
-            {
+            if is_body(line) || alone && is_part_of_body(line) {
                 found.push(run);
                 (read, breaks, last_line) = (at, 0, None);
             } else if line == b"REDACTED" {
                 (read, breaks, last_line) = (at, 2, None);
-            } else if breaks == 1 && (read > from || adjoins) || breaks == 0 && adjoins {
-                last_line = (is_line_end(byte(text, at)) || b"\\\"' -".contains(&byte(text, at))).then_some(run);
+            } else if adjoins || breaks == 1 && read > from {
+                let ends_line = is_line_end(byte(text, at)) || b"\\\"'".contains(&byte(text, at));
+                let meets_fence = text[at..].trim_ascii_start().starts_with(b"----");
+                last_line = (ends_line || meets_fence).then_some(run);
             }
         } else {
             breaks += usize::from(text[at] == b'\n');
@@ -98,13 +113,14 @@ fn run_end(text: &[u8], mut at: usize) -> usize {
 }
 
 fn is_body(line: &[u8]) -> bool {
-    line.len() >= 40
-        && line.iter().filter(|byte| byte.is_ascii_uppercase()).count() * 7 >= line.len()
-        && line.iter().any(|&byte| byte != line[0] || byte == b'A')
+    line.len() >= 40 && line.iter().filter(|byte| byte.is_ascii_uppercase()).count() * 7 >= line.len()
 }
 
-fn is_hex(line: &[u8]) -> bool {
-    line.iter().all(u8::is_ascii_hexdigit)
+/// A line that is cut short or padded, or a line of an OpenVPN key.
+fn is_part_of_body(line: &[u8]) -> bool {
+    line.len() >= 12 && is_random(line)
+        || line.len() >= 4 && line.ends_with(b"=")
+        || line.len() >= 32 && line.iter().all(u8::is_ascii_hexdigit)
 }
 
 fn is_base64(byte: u8) -> bool {

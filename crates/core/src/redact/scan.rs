@@ -10,7 +10,7 @@ const URL: u8 = 8;
 const KEY_FENCE: u8 = 16;
 const UNPREFIXED_TOKEN: u8 = 32;
 
-const SLOT_BITS: u32 = 14;
+const SLOT_BITS: u32 = 15;
 
 /// For each hash of three bytes, the finders to wake.
 static FINDERS: [u8; 1 << SLOT_BITS] = {
@@ -54,33 +54,43 @@ pub fn secrets(text: &[u8]) -> Vec<Span> {
     let mut found = Vec::new();
     let (mut tokens_read, mut names_read, mut keys_read) = (0, 0, 0);
     let mut commands = commands::Finder::new();
-    let mut at = 0;
-    while at + 2 < text.len() {
-        let finders = FINDERS[slot(text[at], text[at + 1], text[at + 2])];
-        if finders != 0 {
-            let wakes = |finder: u8| finders & finder != 0;
-            if at >= tokens_read {
-                let token = (wakes(TOKEN) && starts_word(text, at)).then(|| shapes::token(text, at)).flatten();
-                let token = token.or_else(|| wakes(UNPREFIXED_TOKEN).then(|| shapes::unprefixed(text, at))?);
-                if let Some(token) = token {
-                    tokens_read = token.end;
-                    found.push(token);
-                }
-            }
-            if wakes(NAME) && at >= names_read {
-                names_read = assignments::find(text, at, &mut found);
-            }
-            if wakes(PROGRAM) && starts_word(text, at) {
-                commands.find(text, at, &mut found);
-            }
-            if wakes(URL) {
-                found.extend(urls::user_info(text, at));
-            }
-            if wakes(KEY_FENCE) && at >= keys_read {
-                keys_read = private_keys::find(text, keys_read, at, &mut found).unwrap_or(keys_read);
+    for (at, finders) in wake_ups(text) {
+        let wakes = |finder: u8| finders & finder != 0;
+        if at >= tokens_read {
+            let token = (wakes(TOKEN) && starts_word(text, at)).then(|| shapes::token(text, at)).flatten();
+            let token = token.or_else(|| wakes(UNPREFIXED_TOKEN).then(|| shapes::unprefixed(text, at))?);
+            if let Some(token) = token {
+                tokens_read = token.end;
+                found.push(token);
             }
         }
-        at += 1;
+        if wakes(NAME) && at >= names_read {
+            names_read = assignments::find(text, at, &mut found);
+        }
+        if wakes(PROGRAM) && starts_word(text, at) {
+            commands.find(text, at, &mut found);
+        }
+        if wakes(URL) {
+            found.extend(urls::user_info(text, at));
+        }
+        if wakes(KEY_FENCE) && at >= keys_read {
+            keys_read = private_keys::find(text, keys_read, at, &mut found).unwrap_or(keys_read);
+        }
     }
     found
+}
+
+fn wake_ups(text: &[u8]) -> impl Iterator<Item = (usize, u8)> {
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        // A loop of its own stays in registers.
+        while let [first, second, third, ..] = text[at..] {
+            at += 1;
+            let finders = FINDERS[slot(first, second, third)];
+            if finders != 0 {
+                return Some((at - 1, finders));
+            }
+        }
+        None
+    })
 }

@@ -9,7 +9,7 @@ use super::vendors::{Alphabet, FORMATS, Format};
 const PROBE: usize = 192;
 
 /// What marks the formats that have no prefix.
-pub const INFIXES: &[&str] = &[":AA", "8Q~", "7Q~", ".atlasv1.", "JQQJ99", "T3BlbkFJ", "-us"];
+pub const INFIXES: &[&str] = &[":AA", "8Q~", "7Q~", ".atlasv1.", "JQQJ99", "-us"];
 
 /// Prefixes of two bytes: Twilio's, and how the number at the start of a Discord token reads in base64.
 pub const SHORT_PREFIXES: &[&[u8; 2]] = &[b"SK", b"MT", b"Mj", b"Mz", b"ND", b"NT", b"Nj", b"Nz", b"OD", b"OT"];
@@ -55,17 +55,23 @@ fn is_plausible(text: &[u8], at: usize, format: &Format, body: &[u8]) -> bool {
             body.windows(3).any(|part| part == b".ey")
                 || [b"hbGci", b"0eXAi", b"raWQi", b"rIjoi"].iter().any(|header| body.starts_with(*header))
         }
-        ("re_" | "SG." | "EAA" | "sl.", _) => is_random(body) && !body.starts_with(b"AA"),
-        ("sk-", _) => is_generated(body) || is_random(body),
-        // A long prefix says enough, unless words or a placeholder follow it.
-        (prefix, _) if prefix.len() > 4 && prefix != "secret_" => {
-            body.iter().any(u8::is_ascii_digit)
-                || is_random(body)
-                || body.iter().filter(|byte| byte.is_ascii_uppercase()).count() * 4 > body.len()
-                    && body.iter().any(u8::is_ascii_lowercase)
+        ("EAA", _) => is_random(body) && !body.starts_with(b"AA"),
+        // Anything but words or a placeholder.
+        _ => {
+            let body = ahead(body, 0, 96);
+            let count = |class: fn(&u8) -> bool| body.iter().filter(|byte| class(byte)).count();
+            let (capitals, digits) = (count(u8::is_ascii_uppercase), count(u8::is_ascii_digit));
+            let mixed_case = capitals * 7 >= body.len() && count(u8::is_ascii_lowercase) * 7 >= body.len();
+            mixed_case || digits * 4 >= body.len() || is_generated(body)
         }
-        _ => is_generated(body) || is_random(body),
     }
+}
+
+/// The token that starts where a colour code parted it from the word before.
+pub fn after_seam(text: &[u8], at: usize) -> Option<Span> {
+    // Bounded, as one long token may have a code at every character.
+    let window = ahead(text, at, 512);
+    token(window, 0).or_else(|| unprefixed(window, 0)).map(|token| at + token.start..at + token.end)
 }
 
 /// The token around the infix at `at`.
@@ -96,12 +102,10 @@ pub fn unprefixed(text: &[u8], at: usize) -> Option<Span> {
         }
         // Terraform Cloud
         _ if here.starts_with(b".atlasv1.") && forth(9, is_word) >= 40 => {
-            (back(is_alphanumeric), 9 + forth(9, is_word))
+            (back(is_alphanumeric).min(14), 9 + forth(9, is_word))
         }
-        // Azure and OpenAI sign the middle of their keys.
-        _ if (here.starts_with(b"JQQJ99") || here.starts_with(b"T3BlbkFJ")) && back(is_word) >= 16 => {
-            (back(is_word), forth(0, is_word))
-        }
+        // Azure signs the middle of its keys.
+        _ if here.starts_with(b"JQQJ99") && back(is_word) >= 16 => (back(is_word).min(52), forth(0, is_word)),
         // Discord
         [b'M' | b'N' | b'O', ..] if starts_word(text, at) => {
             let id = forth(0, is_word);
@@ -114,5 +118,5 @@ pub fn unprefixed(text: &[u8], at: usize) -> Option<Span> {
         }
         _ => return None,
     };
-    Some(at - head..at + tail)
+    Some(at - head..skip_back(text, at + tail, |byte| byte == b'.'))
 }

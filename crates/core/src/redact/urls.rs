@@ -1,7 +1,7 @@
 //! Credentials before the `@` of an address.
 
 use super::Span;
-use super::bytes::{ahead, behind, is_one_of, is_quote, is_word, rest, skip, skip_back};
+use super::bytes::{ahead, before, behind, is_one_of, is_quote, is_word, rest, skip, skip_back};
 use super::judge::{is_generated, is_placeholder, is_random};
 
 /// Plain, escaped in JSON, percent-encoded, and the connection strings of Go's MySQL driver and Oracle's.
@@ -39,51 +39,41 @@ fn between(text: &[u8], start: usize, opener: &[u8], closer: &[u8]) -> Option<Sp
 fn password_or_token(text: &[u8], start: usize) -> Option<Span> {
     let window = ahead(text, start, LONGEST);
     let user = &window[..skip(window, 0, |byte| is_in_address(byte) && !b":/?#,\\".contains(&byte))];
-    let is_token = |name: &[u8]| {
-        name.len() >= 16 && is_generated(name) && !name.contains(&b'.') || name.len() >= 16 && is_random(name)
-    };
-    let as_token = || {
+    let is_ipv6 = user.starts_with(b"[") && !user.ends_with(b"]");
+    let Some(password) = window[user.len()..].strip_prefix(b":").filter(|_| !is_ipv6).and_then(password) else {
         let name = &user[..memchr::memrchr(b'@', user)?];
-        (is_token(name)
-            || name.len() >= 10
-                && name.iter().filter(|byte| byte.is_ascii_digit()).count() >= 3
-                && name.iter().all(u8::is_ascii_alphanumeric)
-                && is_generated(name))
-        .then(|| start..start + name.len())
+        return is_token(name).then(|| start..start + name.len());
     };
-    let Some(tail) =
-        window[user.len()..].strip_prefix(b":").filter(|_| !user.starts_with(b"[") || user.ends_with(b"]"))
-    else {
-        return as_token();
-    };
-
-    // People leave `/`, `#` and `@` unescaped in passwords, so only a port number shows that this is the host.
-    let port = skip(tail, 0, |byte| byte.is_ascii_digit());
-    if (1..=5).contains(&port) && tail.get(port).is_none_or(|byte| b"/?,;:)\\".contains(byte))
-        || tail.starts_with(b"/") && user.len() == 1
-    {
-        return as_token();
+    if password.len() <= 1 || is_one_of(password, "x-oauth-basic api_token") {
+        return is_token(user).then(|| start..start + user.len());
     }
-    let mut end = None;
+    let start = start + user.len() + 1;
+    Some(start..start + password.len())
+}
+
+/// People leave `/`, `#` and `@` unescaped in passwords, so this reads up to the last `@` before a host.
+fn password(tail: &[u8]) -> Option<&[u8]> {
+    let digits = skip(tail, 0, |byte| byte.is_ascii_digit());
+    let is_port = (1..=5).contains(&digits) && tail.get(digits).is_none_or(|byte| b"/?,;:)\\".contains(byte));
+    let (mut end, mut host_so_far) = (None, false);
     for (offset, &byte) in tail.iter().enumerate() {
-        let past_host = end.is_some() && b"/?,;\\".contains(&byte);
-        if !is_in_address(byte)
-            || past_host
-            || tail[offset..].starts_with(b"://")
-            || tail[offset..].starts_with(b":\\/")
-        {
+        let here = &tail[offset..];
+        let next_address = here.starts_with(b"://") || here.starts_with(b":\\/");
+        if is_port || !is_in_address(byte) || next_address || host_so_far && b"/?,;\\".contains(&byte) {
             break;
         }
-        if byte == b'@' && !tail[offset..].starts_with(b"@sha256:") {
-            end = Some(offset);
+        host_so_far &= is_word(byte) || b".:[]".contains(&byte);
+        // `/@` starts a package's scope.
+        if byte == b'@' && before(tail, offset) != b'/' && !here.starts_with(b"@sha256:") {
+            (end, host_so_far) = (Some(offset), true);
         }
     }
-    let Some(end) = end else { return as_token() };
-    let password = start + user.len() + 1;
-    if is_token(user) && (end <= 1 || is_one_of(&tail[..end], &["x-oauth-basic", "api_token"])) {
-        return Some(start..start + user.len());
-    }
-    Some(password..password + end)
+    Some(&tail[..end?])
+}
+
+/// Tells a token from the name of a user.
+fn is_token(name: &[u8]) -> bool {
+    name.len() >= 16 && is_random(name) || name.len() >= 12 && is_generated(name) && !name.contains(&b'.')
 }
 
 fn is_in_address(byte: u8) -> bool {

@@ -1,6 +1,8 @@
 //! Where a value starts and ends, quoted or bare.
 
-use super::bytes::{ahead, byte, is_alphanumeric, is_blank, is_line_end, is_quote, is_word, rest, skip, skip_back};
+use super::bytes::{
+    ahead, before, behind, byte, is_alphanumeric, is_blank, is_line_end, is_quote, is_word, rest, skip, skip_back,
+};
 use super::{MARK, Span};
 
 /// How much of a value is read before it is accepted. Only an accepted one is read to its end.
@@ -106,6 +108,7 @@ fn bare_end(text: &[u8], start: usize, limit: usize) -> usize {
             b')' | b']' | b'}' | b'<' => !is_alphanumeric(next),
             b'&' | b';' | b',' | b'|' | b'>' => starts_next_item(rest(text, at + 1)),
             b'.' | b':' => next <= b' ' && at > start && text[at - 1] != b'.',
+            b'#' => at > start && text[..start].ends_with(b"=") && is_in_address(text, start),
             b'%' => rest(text, at).starts_with(b"%26") && text[..start].ends_with(b"%3D"),
             _ => false,
         };
@@ -115,6 +118,12 @@ fn bare_end(text: &[u8], start: usize, limit: usize) -> usize {
         at += 1;
     }
     at
+}
+
+/// Whether the value at `start` is a query's, so that `#` starts the fragment.
+fn is_in_address(text: &[u8], start: usize) -> bool {
+    let name = behind(text, start - 1, 48);
+    matches!(before(name, skip_back(name, name.len(), is_word)), b'?' | b'&')
 }
 
 /// Whether another setting or command starts here, or nothing.
