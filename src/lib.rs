@@ -4,6 +4,7 @@
 
 mod cli;
 mod hooks;
+mod import;
 mod setup;
 
 pub use cli::run;

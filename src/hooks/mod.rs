@@ -1,6 +1,6 @@
 //! `moth hook`: events from agent clients.
 
-mod clients;
+pub mod clients;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -1,0 +1,89 @@
+//! Codex. Its hooks carry no exit code and skip most failures, so the rest comes from the end of its transcript.
+
+pub mod rollout;
+mod script;
+mod tail;
+
+use std::path::{Component, Path, PathBuf};
+
+use moth_core::event::{Call, CallResult, Event, Happening, Kind};
+use serde_json::Value;
+
+pub(super) use super::claude_code::answer;
+use super::wire::{self, Origin, owned, text};
+use rollout::{Request, Rollout};
+
+pub const NAME: &str = "codex";
+
+pub(super) fn events(payload: &Value) -> anyhow::Result<Vec<Event>> {
+    let origin = Origin::of_hook(NAME, payload)?;
+    let transcript = Path::new(text(&payload["transcript_path"]));
+    let call = origin.call(owned(&payload["tool_use_id"]), text(&payload["tool_name"]), &payload["tool_input"]);
+    let caught_up = |happening| {
+        let mut events = replay(&origin, tail::last_responses(transcript, 1)).1;
+        events.push(origin.event(happening));
+        events
+    };
+    Ok(match text(&payload["hook_event_name"]) {
+        "SessionStart" => vec![origin.event(Happening::SessionStart)],
+        "SessionEnd" => caught_up(Happening::SessionEnd),
+        "UserPromptSubmit" if origin.agent.is_none() => caught_up(Happening::Prompt { brief: false }),
+        "PreToolUse" => before(&origin, transcript, call),
+        "PostToolUse" if call.kind == Kind::Shell => {
+            let item = call.id.as_deref().and_then(|id| tail::item(transcript, id));
+            vec![match item {
+                Some(item) => rollout::command_event(&origin, call, &item),
+                None => origin.event(Happening::AfterCall(call, wire::unknown(text(&payload["tool_response"])))),
+            }]
+        }
+        "PostToolUse" => vec![origin.event(Happening::AfterCall(call, returned(&payload["tool_response"])))],
+        _ => Vec::new(),
+    })
+}
+
+/// As a rule, a tool other than the shell gets this event only when it succeeds.
+fn returned(response: &Value) -> CallResult {
+    if response["isError"] == true {
+        return wire::failed(wire::content_text(&response["content"]));
+    }
+    rollout::reported_exit(text(response)).filter(|result| result.ok == Some(false)).unwrap_or_else(wire::succeeded)
+}
+
+/// The reader at the end of these lines, and what in them no hook has reported.
+fn replay(origin: &Origin, lines: Vec<Value>) -> (Rollout, Vec<Event>) {
+    let mut rollout = Rollout::new(origin.clone());
+    let records = lines.iter().filter_map(|line| rollout.read(line));
+    let missed = records.filter(|record| !record.had_hook).map(|record| record.event).collect();
+    (rollout, missed)
+}
+
+fn before(origin: &Origin, transcript: &Path, mut call: Call) -> Vec<Event> {
+    let (rollout, mut events) = replay(origin, tail::up_to_pending_call(transcript));
+    let folder = call.command().map(|command| certain_folder(origin, rollout.pending(), command));
+    call.folder_hidden = folder == Some(None);
+    events.push(origin.within(&folder.flatten().unwrap_or_default()).event(Happening::BeforeCall(call)));
+    events
+}
+
+/// The payload leaves out the arguments that ask for more permission, and some versions the folder too. The model's
+/// own request has them: this is the folder if every pending request for `command` is plain and names the same one.
+fn certain_folder(origin: &Origin, pending: &[Request], command: &str) -> Option<String> {
+    let uses = pending.iter().flat_map(|request| &request.uses).filter(|(tool, _)| tool == "exec_command");
+    // An argument that the script computes could be this command.
+    let arguments: Vec<&Value> = uses.map(|(_, argument)| argument.as_ref()).collect::<Option<_>>()?;
+    let mut folders = arguments.into_iter().filter(|argument| argument["cmd"] == command).map(|argument| {
+        let plain = argument.as_object()?.iter().all(|(name, value)| match name.as_str() {
+            "cmd" | "workdir" | "yield_time_ms" | "max_output_tokens" | "timeout_ms" => true,
+            _ => value.is_null() || value == "use_default",
+        });
+        let workdir = Path::new(text(&argument["workdir"]));
+        let steps: PathBuf = workdir.components().filter(|step| *step != Component::CurDir).collect();
+        match () {
+            _ if !plain => None,
+            _ if Path::new(&origin.cwd).ends_with(&steps) => Some(origin.cwd.clone()),
+            _ => workdir.has_root().then(|| steps.to_string_lossy().into_owned()),
+        }
+    });
+    let first = folders.next()??;
+    folders.all(|folder| folder.as_ref() == Some(&first)).then_some(first)
+}

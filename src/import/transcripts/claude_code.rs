@@ -1,0 +1,89 @@
+//! A Claude Code transcript: the model's calls, and their results in later lines.
+
+use std::collections::HashMap;
+
+use moth_core::event::{Call, CallResult, Ending, Event, Happening, Kind};
+use serde_json::Value;
+
+use crate::hooks::clients::claude_code::{NAME, failure, prompt, rejection, returned};
+use crate::hooks::clients::wire::{self, Origin, content_text, owned, text};
+
+#[derive(Default)]
+pub struct Reader {
+    /// By id, each with the folder that it started in.
+    unanswered: HashMap<String, (Origin, Call)>,
+}
+
+impl Reader {
+    pub fn starting_at(line: &Value) -> Option<Self> {
+        (line["sessionId"].is_string() && line["type"].is_string()).then(Self::default)
+    }
+
+    pub fn read(&mut self, line: &Value) -> Vec<Event> {
+        let Ok(origin) = Origin::new(NAME, &line["sessionId"], &line["agentId"], &line["cwd"]) else {
+            return Vec::new();
+        };
+        let content = &line["message"]["content"];
+        let blocks = |kind| content.as_array().into_iter().flatten().filter(move |block| block["type"] == kind);
+        let happenings = match text(&line["type"]) {
+            "assistant" if line["isApiErrorMessage"] == true => {
+                vec![Happening::AgentError { message: content_text(content) }]
+            }
+            "assistant" => {
+                for block in blocks("tool_use") {
+                    let call = origin.call(owned(&block["id"]), text(&block["name"]), &block["input"]);
+                    self.unanswered.insert(text(&block["id"]).to_owned(), (origin.clone(), call));
+                }
+                Vec::new()
+            }
+            "user" if blocks("tool_result").next().is_some() => {
+                return blocks("tool_result").filter_map(|block| self.answered(line, block)).collect();
+            }
+            "user" if line["isMeta"] != true && line["isCompactSummary"] != true => prompt(&content_text(content)),
+            // What arrived while the model was at work.
+            "attachment" if line["attachment"]["type"] == "queued_command" => {
+                prompt(&content_text(&line["attachment"]["prompt"]))
+            }
+            _ => Vec::new(),
+        };
+        // A subagent's prompt comes from the model.
+        let is_real = |happening: &_| line["isSidechain"] != true || !matches!(happening, Happening::Prompt { .. });
+        happenings.into_iter().filter(is_real).map(|happening| origin.event(happening)).collect()
+    }
+
+    fn answered(&mut self, line: &Value, block: &Value) -> Option<Event> {
+        let (origin, call) = self.unanswered.remove(text(&block["tool_use_id"]))?;
+        let shown = content_text(&block["content"]);
+        Some(origin.event(if block["is_error"] == true {
+            Happening::AfterCall(call, error_result(line, &shown))
+        } else if call.kind == Kind::Shell && !line["toolUseResult"].is_object() {
+            // A subagent's lines may lack the details.
+            let in_background = shown.starts_with("Command running in background");
+            Happening::AfterCall(call, if in_background { wire::in_background() } else { wire::exited(0, shown) })
+        } else {
+            returned(call, &line["toolUseResult"])
+        }))
+    }
+}
+
+/// A transcript marks a refusal as an error too, and adds hints for the model to the tool's own words.
+fn error_result(line: &Value, shown: &str) -> CallResult {
+    const HINT: &str = "\n\nThis tool's input schema was not in your prompt";
+    const REFUSALS: [&str; 5] = [
+        "PreToolUse:",
+        "The user doesn't want to",
+        "Permission to use ",
+        "Claude requested permissions",
+        "This command requires approval",
+    ];
+    let decision = &line["permissionDecision"]["decision"];
+    if let Some(result) = rejection(shown) {
+        result
+    } else if shown.starts_with("[Request interrupted") || shown.ends_with("interrupted by user for tool use]") {
+        wire::stopped(Ending::Cancelled, shown)
+    } else if (decision.is_string() && decision != "accept") || REFUSALS.iter().any(|start| shown.starts_with(start)) {
+        wire::stopped(Ending::Refused, shown)
+    } else {
+        failure(shown.split_once(HINT).map_or(shown, |(message, _)| message))
+    }
+}

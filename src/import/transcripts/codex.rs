@@ -1,0 +1,27 @@
+//! A Codex transcript: one thread, which may be a subagent's.
+
+use moth_core::event::Event;
+use serde_json::Value;
+
+use crate::hooks::clients::codex::{NAME, rollout::Rollout};
+use crate::hooks::clients::wire::{Origin, either, owned};
+
+pub struct Reader(Rollout);
+
+impl Reader {
+    pub fn starting_at(line: &Value) -> Option<Self> {
+        let meta = line.get("payload").filter(|_| line["type"] == "session_meta")?;
+        let session = either(meta, &["session_id", "id"]);
+        let agent = if meta["id"] == *session { &Value::Null } else { &meta["id"] };
+        Some(Self(Rollout::new(Origin::new(NAME, session, agent, &meta["cwd"]).ok()?)))
+    }
+
+    pub fn read(&mut self, line: &Value) -> Option<Event> {
+        if line["type"] == "turn_context"
+            && let Some(cwd) = owned(&line["payload"]["cwd"])
+        {
+            self.0.origin.cwd = cwd;
+        }
+        Some(self.0.read(line)?.event)
+    }
+}

@@ -1,0 +1,97 @@
+//! Finds and reads the transcripts that Claude Code and Codex keep.
+
+mod claude_code;
+mod codex;
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail};
+use moth_core::event::Event;
+use serde_json::Value;
+
+use crate::hooks::clients::wire;
+
+/// What one file records: prompts, the results of calls and model errors, in order. It has no session start or end,
+/// since a session can span several files, and nothing from before a call.
+pub struct Transcript {
+    pub events: Vec<Event>,
+    /// Lines that are not JSON, such as one cut off by a crash.
+    pub skipped_lines: usize,
+}
+
+/// The transcripts of the sessions, and their subagents, that started at or below `root`; oldest first.
+pub fn find(root: &Path) -> Vec<PathBuf> {
+    let roots = [root.to_owned(), root.canonicalize().unwrap_or_else(|_| root.to_owned())];
+    let mut files = Vec::new();
+    for (variable, default, folder) in
+        [("CLAUDE_CONFIG_DIR", ".claude", "projects"), ("CODEX_HOME", ".codex", "sessions")]
+    {
+        let set = std::env::var_os(variable).filter(|home| !home.is_empty()).map(PathBuf::from);
+        if let Some(home) = set.or_else(|| Some(std::env::home_dir()?.join(default))) {
+            collect(&home.join(folder), &mut files);
+            collect(&home.join("archived_sessions"), &mut files);
+        }
+    }
+    // Claude Code's folder names cannot tell `/a/b` from `/a-b`, so each file is asked.
+    files.retain(|file| first_folder(file).is_some_and(|folder| roots.iter().any(|root| folder.starts_with(root))));
+    files.sort_by_cached_key(|file| (file.metadata().and_then(|metadata| metadata.modified()).ok(), file.clone()));
+    files
+}
+
+fn collect(folder: &Path, files: &mut Vec<PathBuf>) {
+    for entry in folder.read_dir().into_iter().flatten().flatten() {
+        let path = entry.path();
+        if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+            collect(&path, files);
+        } else if path.extension().is_some_and(|extension| extension == "jsonl") && path.is_file() {
+            files.push(path);
+        }
+    }
+}
+
+fn first_folder(file: &Path) -> Option<PathBuf> {
+    // A first prompt can hold pasted images.
+    const MOST_BYTES: u64 = 32 * 1024 * 1024;
+    let lines = BufReader::new(File::open(file).ok()?.take(MOST_BYTES)).split(b'\n');
+    lines.map_while(Result::ok).find_map(|line| {
+        let line: Value = serde_json::from_slice(&line).ok()?;
+        line["cwd"].as_str().or(line["payload"]["cwd"].as_str()).map(PathBuf::from)
+    })
+}
+
+enum Reader {
+    ClaudeCode(claude_code::Reader),
+    Codex(codex::Reader),
+}
+
+pub fn read(path: &Path) -> anyhow::Result<Transcript> {
+    let unreadable = || format!("cannot read {}", path.display());
+    let bytes = std::fs::read(path).with_context(unreadable)?;
+    let text = moth_core::text::decode(&bytes).with_context(unreadable)?;
+    let mut transcript = Transcript { events: Vec::new(), skipped_lines: 0 };
+    let (mut reader, mut time) = (None, None);
+    for line in text.lines().filter(|line| !line.trim().is_empty()) {
+        let Ok(line @ Value::Object(_)) = serde_json::from_str(line) else {
+            transcript.skipped_lines += 1;
+            continue;
+        };
+        time = wire::milliseconds(&line["timestamp"]).map(|time| time as f64 / 1000.0).or(time);
+        reader = reader.or_else(|| {
+            codex::Reader::starting_at(&line)
+                .map(Reader::Codex)
+                .or_else(|| claude_code::Reader::starting_at(&line).map(Reader::ClaudeCode))
+        });
+        let events = match &mut reader {
+            Some(Reader::ClaudeCode(reader)) => reader.read(&line),
+            Some(Reader::Codex(reader)) => reader.read(&line).into_iter().collect(),
+            None => continue,
+        };
+        transcript.events.extend(events.into_iter().map(|event| Event { time, ..event }));
+    }
+    if reader.is_none() {
+        bail!("{} is not a Claude Code or Codex transcript: no line of it starts a session", path.display());
+    }
+    Ok(transcript)
+}

@@ -1,0 +1,75 @@
+//! Payloads that other clients send to the hooks registered for Claude Code.
+
+use moth_core::event::{Event, Happening};
+use serde_json::{Value, json};
+
+use crate::{describe_all, events, payloads, session};
+
+#[test]
+fn they_mean_what_they_mean_to_the_clients_own_hook() {
+    for client in ["codex", "cursor", "gemini"] {
+        for (name, payload) in payloads(client) {
+            assert_eq!(events("claude-code", &payload), events(client, &payload), "{client} {name}");
+        }
+    }
+}
+
+#[test]
+fn copilots_two_dialects_give_the_same_events_and_ids() {
+    let without_tool_names = |mut events: Vec<Event>| {
+        for event in &mut events {
+            if let Happening::BeforeCall(call) | Happening::AfterCall(call, _) = &mut event.happening {
+                call.tool.clear();
+            }
+        }
+        events
+    };
+    let (own, borrowed) = (payloads("copilot"), session("copilot/claude-hooks.jsonl"));
+    assert_eq!(own.len(), borrowed.len());
+    for ((name, own), (_, borrowed)) in own.iter().zip(&borrowed) {
+        assert_eq!(
+            without_tool_names(events("claude-code", borrowed)),
+            without_tool_names(events("copilot", own)),
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn vs_code_reports_no_outcome_and_no_folder() {
+    let payload = json!({
+        "timestamp": "2026-12-25T10:00:00.000Z", "cwd": "/home/dev/project", "session_id": "s",
+        "hook_event_name": "PostToolUse", "tool_name": "run_in_terminal", "tool_use_id": "tool-1",
+        "tool_input": { "command": "make", "explanation": "Build" }, "tool_response": "make: *** Error 2",
+    });
+    for named in ["claude-code", "copilot"] {
+        let events = events(named, &payload);
+        assert_eq!(events[0].client.as_deref(), Some("vscode"));
+        assert_eq!(
+            describe_all(&events),
+            r#"after Shell run_in_terminal {"command":"make"} (folder hidden) -> Finished ok=null exit=null "make: *** Error 2""#
+        );
+    }
+}
+
+#[test]
+fn they_are_left_to_the_clients_own_hooks_where_those_are_installed() {
+    let copilot = session("copilot/claude-hooks.jsonl").swap_remove(2).1;
+    let cursor = payloads("cursor").swap_remove(2).1;
+    for (client, mut payload, file) in
+        [("copilot", copilot, ".github/hooks/moth.json"), ("cursor", cursor, ".cursor/hooks.json")]
+    {
+        let sandbox = crate::support::Sandbox::new();
+        payload["cwd"] = json!(sandbox.project);
+        payload["workspace_roots"] = json!([sandbox.project]);
+        let register = |command: String| {
+            let settings: Value = json!({ "version": 1, "hooks": { "preToolUse": [{ "command": command }] } });
+            sandbox.write(file, settings.to_string())
+        };
+        register("./audit.sh".to_owned());
+        assert_eq!(events("claude-code", &payload).len(), 1);
+        register(format!("moth hook {client}"));
+        assert_eq!(events("claude-code", &payload).len(), 0);
+        assert_eq!(events(client, &payload).len(), 1);
+    }
+}
