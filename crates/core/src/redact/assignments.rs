@@ -18,7 +18,8 @@ pub fn find(text: &[u8], at: usize, found: &mut Vec<Span>) -> usize {
     }
     let name = name_around(text, at);
     let Some((link, value_at)) = links::after(text, &name) else { return name.end };
-    if link == Link::Mention && is_plain_word(text, value_at) {
+    let reports_test = &text[name.clone()] == b"PASS" && link != Link::Tight;
+    if reports_test || link == Link::Mention && is_plain_word(text, value_at) {
         return name.end;
     }
     let Some(mut kind) = names::kind(&text[name.clone()], previous_word(text, name.start)) else { return name.end };

@@ -55,7 +55,7 @@ pub fn is_location(value: &[u8]) -> bool {
     ];
     let rooted =
         matches!(value, [b'/', ..] | [b'.' | b'~', b'/' | b'\\', ..] | [b'.', b'.', b'/', ..] | [_, b':', b'\\', ..]);
-    rooted && !(is_random(value) && !value.contains(&b'.'))
+    rooted && (value.contains(&b'.') || !is_random(value))
         || contains(value, "://")
         || ["arn:", "env:", "file:", "sha256:", "sha512-"].iter().any(|prefix| starts_with(value, prefix))
         || EXTENSIONS.iter().any(|extension| ends_with(value, extension))
@@ -130,6 +130,7 @@ pub fn is_varied(value: &[u8]) -> bool {
 
 /// A call, an index, a generic type or a path through objects.
 pub fn is_expression(value: &[u8]) -> bool {
+    let is_borrowed = matches!(value, [b'&' | b'*', ..]);
     let value = &value[skip(value, 0, |byte| b"&*@!:-+(".contains(&byte))..];
     let head = skip(value, 0, |byte| is_alphanumeric(byte) || byte == b'_');
     let (name, tail) = value.split_at(head);
@@ -138,9 +139,12 @@ pub fn is_expression(value: &[u8]) -> bool {
             !value.iter().copied().any(is_alphanumeric)
                 || matches!(value, [b'[' | b'{' | b'<', ..]) && !is_generated(value)
         }
+        [b':', b':', b'a'..=b'z' | b'A'..=b'Z', ..] => true,
         _ if name[0].is_ascii_digit() || is_generated(name) => false,
+        [] | [b'<', ..] if is_borrowed => !has_digit(name) || is_technical(name),
+        [b'!', b'(' | b'[' | b'{', ..] => true,
         [b'(' | b'[' | b'<', inner @ ..] => !has_digit(name) && !is_generated(inner) || is_technical(name),
-        [b'.', next, ..] | [b':', b':', next, ..] | [b'-', b'>', next, ..] | [b'?' | b'!', b'.' | b'(', next, ..] => {
+        [b'.', next, ..] | [b'-', b'>', next, ..] | [b'?' | b'!', b'.' | b'(', next, ..] => {
             (next.is_ascii_alphabetic() || *next == b'_')
                 && (digits(tail) == 1 || !is_generated(tail))
                 && !is_random(tail)

@@ -27,7 +27,7 @@ const FILLERS: &str = "\
     rejected -String -AsPlainText -Force";
 
 const AFTER_FLAG_IN_PROSE: &str =
-    "is or and to for flag option argument requires via must was with in if can cannot instead";
+    "is or and to for flag flags option options argument arguments requires via must was with in if can cannot instead";
 
 /// The link after `name`, and where the value starts.
 pub fn after(text: &[u8], name: &Span) -> Option<(Link, usize)> {
@@ -40,6 +40,7 @@ pub fn after(text: &[u8], name: &Span) -> Option<(Link, usize)> {
         return Some((Link::Literal, value));
     }
     Some(match rest(text, at) {
+        [b':', b':', ..] if &text[name.clone()] == b"add-mask" => (Link::Literal, at + 2),
         [b':', b':', ..] | [b':', b'/', b'/', ..] => return None,
         [b'=' | b'!', b'=', b'=', ..] => (Link::Mention, spaced(3)),
         [b'=' | b'!', b'=', ..] | [b'-', b'>', b' ', ..] => (Link::Mention, spaced(2)),
@@ -73,6 +74,7 @@ pub fn after(text: &[u8], name: &Span) -> Option<(Link, usize)> {
         }
         [b'(', ..] if ends_with(&text[name.clone()], "BasicAuth") => (Link::Mention, at),
         [b'(', ..] => Quote::at(text, at + 1).map(|_| (Link::Mention, at + 1))?,
+        [b'|', b'|', ..] | [b'?', b'?', ..] => (Link::Mention, spaced(2)),
         [b'|', ..] => (Link::Mention, spaced(1)),
         [0xe2, 0x94, 0x82, ..] => (Link::Mention, spaced(3)),
         _ if at > closed && is_tag(text, name) && !rest(text, at).starts_with(b"value") => {
@@ -105,6 +107,11 @@ fn in_query(text: &[u8], name: usize) -> bool {
 /// The value in `name: DB_PASSWORD` `value: …`, as Kubernetes, XML settings and many APIs pair them.
 fn value_field(text: &[u8], name: &Span, closed: usize) -> Option<usize> {
     let window = ahead(text, closed, 64);
+    if let Some(tail) = window.strip_prefix(b"</name>").or(window.strip_prefix(b"</key>")) {
+        let tail = tail.trim_ascii_start();
+        let value = tail.strip_prefix(b"<value>").or(tail.strip_prefix(b"<string>"))?;
+        return Some(closed + window.len() - value.len());
+    }
     let field = skip(window, 0, |byte| byte.is_ascii_whitespace() || is_quote(byte) || b",\\".contains(&byte));
     let label = ["value", "ParameterValue"].into_iter().find(|label| starts_with(&window[field..], label))?;
     let lead = behind(text, name.start, 12);
@@ -185,7 +192,10 @@ fn past_fillers(text: &[u8], mut at: usize) -> usize {
         let mut length = skip(window, 0, is_word);
         if is_one_of(&window[..length], "for") {
             // `password for user app: …`
-            let Some(sign) = window.windows(2).take_while(|pair| !is_line_end(pair[0])).position(|pair| pair == b": ")
+            let Some(sign) = window
+                .windows(2)
+                .take_while(|pair| !is_line_end(pair[0]))
+                .position(|pair| pair == b": " || pair == b"= ")
             else {
                 break;
             };
@@ -193,7 +203,7 @@ fn past_fillers(text: &[u8], mut at: usize) -> usize {
         } else if !is_one_of(&window[..length], FILLERS) {
             break;
         }
-        at = skip(text, at + length, |byte| is_blank(byte) || byte == b':');
+        at = skip(text, at + length, |byte| is_blank(byte) || b":=".contains(&byte));
     }
     at
 }

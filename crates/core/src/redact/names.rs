@@ -32,6 +32,8 @@ pub const STEMS: &[&str] = &[
     "hmac",
     "webhook",
     "basic",
+    "appid",
+    "add-mask",
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -77,12 +79,11 @@ const SUFFIXES: &str = "\
 /// `previous` is the word before the name, for prose such as "API key".
 pub fn kind(name: &[u8], previous: &[u8]) -> Option<Kind> {
     // Test reports, and the ids of public keys.
-    if name == b"PASS" || name.starts_with(b"test_") || is_one_of(name, "xpass --recv-key --recv-keys --jobserver-auth")
-    {
+    if name.starts_with(b"test_") || is_one_of(name, "xpass --recv-key --recv-keys --jobserver-auth") {
         return None;
     }
     let (mut lead, mut last) = split_last(name);
-    if ends_with(name, "securestring") {
+    if ends_with(name, "securestring") || is_one_of(name, "add-mask") {
         return Some(Kind::Password);
     }
     while is_one_of(last, SUFFIXES) {
@@ -108,22 +109,24 @@ pub fn kind(name: &[u8], previous: &[u8]) -> Option<Kind> {
         Kind::Remote
     } else if ends(TOKENS)
         || is("auth authentication")
-        || is("pat") && !bare
+        || is("pat") && after("github gh gitlab azure devops ado docker")
         || is("key keys") && after(SECRET_KEYS) && !(bare && after("signing"))
     {
         Kind::Token
     } else if is("key keys") {
-        (!after(PLAIN_KEYS)).then_some(if bare { Kind::Remote } else { Kind::Doubtful })?
+        let says_little = bare && !shouted && name != b"--key" && !after("invalid incorrect wrong bad");
+        (!after(PLAIN_KEYS)).then_some(if says_little { Kind::Remote } else { Kind::Doubtful })?
     } else if ends(SESSIONS) || is("salt pepper hmac webhook basic") || is("id") && after("secret") {
         Kind::Doubtful
-    } else if is("sig signature session sid code") || is("id") && after("session") {
+    } else if is("sig signature session sid code appid") || is("id") && after("session") {
         Kind::Remote
     } else if is("identified") {
         Kind::Password
     } else {
         // `GITHUB_TOKEN_DEPLOY`, `DB_PASSWORD_REPLICA`
         let inside = [qualifier, split_last(earlier).1].iter().any(|part| is_one_of(part, "password secret token key"));
-        (inside && shouted && !bare && !is("id name file path arn sha url version")).then_some(Kind::Doubtful)?
+        (inside && shouted && !bare && !is("id name file path arn sha url version usage type"))
+            .then_some(Kind::Doubtful)?
     };
     Some(kind)
 }

@@ -109,6 +109,7 @@ fn bare_end(text: &[u8], start: usize, limit: usize) -> usize {
             b'&' | b';' | b',' | b'|' | b'>' => starts_next_item(rest(text, at + 1)),
             b'.' | b':' => next <= b' ' && at > start && text[at - 1] != b'.',
             b'#' => at > start && text[..start].ends_with(b"=") && is_in_address(text, start),
+            b'?' => next.is_ascii_lowercase() && byte(text, skip(ahead(text, 0, at + 32), at + 1, is_word)) == b'=',
             b'%' => rest(text, at).starts_with(b"%26") && text[..start].ends_with(b"%3D"),
             _ => false,
         };

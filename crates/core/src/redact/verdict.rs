@@ -30,7 +30,7 @@ impl Candidate<'_> {
         let generated = is_generated(value);
         let looks_the_part = match (self.kind, self.link) {
             (Kind::Remote, Link::Query) => generated && value.len() >= 12,
-            (Kind::Remote, Link::Tight) if is_one_of(name, "signature sig session sid") => {
+            (Kind::Remote, Link::Tight) if ends_with(name, "signature") || is_one_of(name, "sig session sid") => {
                 generated && value.len() >= 20 && !is_uuid(value)
             }
             (Kind::Remote, Link::Mention) => false,

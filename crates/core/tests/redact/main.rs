@@ -127,6 +127,8 @@ fn private_keys_lose_every_line_of_their_body() {
     }
     let headed =
         format!("-----BEGIN RSA PRIVATE {}-----\nProc-Type: 4,ENCRYPTED\nDEK-Info: DES-CBC,0011\n\n<B64>\n", "KEY");
+    let unfenced = draw.fill(&format!("MIIEvQ{}<B48>\n<B64>\n", "IBADANBgkq"));
+    cases.push((unfenced, format!("{GONE}\n{GONE}\n")));
     for template in [headed.as_str(), "Private-Lines: 2\n<B64>\n<B64>\nPrivate-MAC: 00"] {
         cases.push((draw.fill(template), template.replace("<B64>", GONE)));
     }
