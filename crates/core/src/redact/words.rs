@@ -1,8 +1,8 @@
 //! Splits a command that stands inside other text, where a shell parser would refuse it.
 
-use super::Span;
 use super::bytes::{before, byte, is_blank, is_line_end, is_quote, is_word, rest, skip};
 use super::values::Value;
+use super::{MARK, Span};
 
 /// The words of one simple command, without their quotes.
 pub struct Words<'a> {
@@ -49,6 +49,8 @@ impl Iterator for Words<'_> {
                 || self.listed && b",]".contains(&sign)
             {
                 break;
+            } else if rest(text, self.at).starts_with(MARK.as_bytes()) {
+                self.at = (self.at + MARK.len() + 1).min(text.len());
             } else if sign == b'$' && next == b'(' {
                 self.at = skip(text, self.at, |byte| byte != b')' && !is_line_end(byte));
                 self.at += usize::from(byte(text, self.at) == b')');
