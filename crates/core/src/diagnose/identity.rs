@@ -38,13 +38,23 @@ const AFTERTHOUGHTS: &[&str] = &[
 const SYNONYMS: &[(&str, &str)] = &[
     ("ModuleNotFoundError: ", ""),
     ("ImportError: No module", "No module"),
-    ("Error: Cannot find module", "Cannot find module"),
+    ("AssertionError [ERR_ASSERTION]: ", ""),
     ("java.lang.", ""),
     ("java.util.", ""),
     ("[*] ", ""),
     ("nil:NilClass", "nil"),
     ("localhost", "127.0.0.1"),
     ("::1:", "127.0.0.1:"),
+];
+
+/// Faults of the surroundings, which are the same whichever program met them and whatever it was doing.
+const WHOLE_FAULTS: &[&[&str]] = &[
+    &["Cannot connect to the Docker daemon", "failed to connect to the docker API"],
+    &["denied while trying to connect to the Docker daemon", "denied while trying to connect to the docker API"],
+    &["not a git repository"],
+    &["detected dubious ownership"],
+    &["Permission denied (publickey"],
+    &["Segmentation fault", "segmentation fault"],
 ];
 
 /// Another service is another fault, while a development server's port is chance.
@@ -54,7 +64,15 @@ pub fn of(cause: &Cause) -> String {
     if let Some(identity) = cause.key_line.strip_prefix(excerpt::IDENTITY_MARK) {
         return identity.to_owned();
     }
-    let message = AFTERTHOUGHTS.iter().fold(cause.message.as_str(), |text, mark| text.before(mark));
+    if let Some(wordings) =
+        WHOLE_FAULTS.iter().find(|wordings| cause.detail.is_empty() && cause.message.has_any(wordings))
+    {
+        return wordings[0].to_owned();
+    }
+    let message = cause.message.trim_start_matches("Error: ");
+    let message = AFTERTHOUGHTS.iter().fold(message, |text, mark| text.before(mark));
+    // Ruby shows the receiver with all its fields.
+    let message = if message.contains("#<") { message.before(" @") } else { message };
     // MSBuild appends the project.
     let message = message
         .rsplit_once(" [")
@@ -63,7 +81,7 @@ pub fn of(cause: &Cause) -> String {
     let mut identity = stable_words(message, false);
     identity.truncate(identity.floor_char_boundary(LONGEST - 150));
     if !cause.detail.is_empty() {
-        identity.push_str(" | ");
+        identity.push(' ');
         identity.push_str(&stable_words(&cause.detail, true));
     }
     identity.first_bytes(LONGEST).trim().to_owned()
@@ -112,7 +130,12 @@ pub fn says_nothing(identity: &str) -> bool {
         "went",
         "wrong",
         "with",
-        "err_assertion",
+        "segmentation",
+        "fault",
+        "killed",
+        "aborted",
+        "core",
+        "dumped",
     ];
     identity
         .split(|c| !is_word(c))

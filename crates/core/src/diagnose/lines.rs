@@ -73,7 +73,7 @@ fn untagged(line: &str) -> (Tag, &str) {
         (Tag::Aside, rest)
     } else if let Some(rest) = line.strip_any(&["npm error", "npm ERR!"]) {
         (Tag::Npm, rest)
-    } else if line == "E" || line.starts_with("E   ") {
+    } else if line == "E" || line.starts_with("E   ") && !line.ends_with("%]") {
         (Tag::Pytest, &line[1..])
     } else {
         (Tag::None, line)
@@ -115,7 +115,7 @@ fn after_runner(line: &str) -> Option<&str> {
         .strip_suffix(':')
         .and_then(|name| name.split_once(':'))
         .is_some_and(|(package, task)| !package.is_empty() && TASKS.contains(&task.before(":")));
-    if recap || concurrently || turbo || first == "remote:" || first == "INTERNALERROR>" {
+    if recap || concurrently || turbo || ["remote:", "INTERNALERROR>", "Output:", "Stderr:"].contains(&first) {
         return Some(rest);
     }
     // Compose: `web-1  | text`.

@@ -14,7 +14,15 @@ const VERDICTS: &[&str] = &[
     "error: aborting due",
     "error[E",
     "test result: FAILED",
-    "error: failed to ",
+    "error: failed to push",
+    "error: failed to run custom",
+    "error: failed to select",
+    "error: failed to parse manifest",
+    "error: no bin target",
+    "error: no library targets",
+    "error: no test target",
+    "error: doctest failed",
+    "error: `cargo run` could not",
     "error: could not find `",
     "error: no such command",
     "error: unrecognized subcommand",
@@ -43,7 +51,7 @@ const VERDICTS: &[&str] = &[
     "npm error ",
     "npm ERR! ",
     "ERR_PNPM_",
-    "ELIFECYCLE ",
+    "ELIFECYCLE",
     "error Command failed",
     "error during build:",
     "Failed to compile.",
@@ -84,8 +92,15 @@ pub fn shows_failure(output: &str) -> bool {
     // The last verdict counts: a passing suite may print the errors that it tests.
     let mut lines = tail.lines().rev().filter(|line| !line.trim().is_empty());
     let Some(last) = lines.next() else { return false };
-    let ends_in_exception = is_exception(last) && tail.contains("  File \"");
-    ends_in_exception || std::iter::once(last).chain(lines).find_map(failed) == Some(true)
+    let ends_in_exception = is_exception(last) && (tail.contains("  File \"") || last.contains("No module named"));
+    ends_in_exception
+        || std::iter::once(last).chain(lines).find_map(failed).unwrap_or_else(|| has_uncaught_traceback(&tail))
+}
+
+/// Through a pipe, what a script printed comes after the traceback that ended it. A logged one starts in a function.
+fn has_uncaught_traceback(output: &str) -> bool {
+    let first_frame = output.after("Traceback (most recent call last):\n  File \"");
+    first_frame.is_some_and(|frame| frame.before("\n").ends_with_any(&["in <module>", "in _run_module_as_main"]))
 }
 
 fn is_exception(line: &str) -> bool {
@@ -96,7 +111,7 @@ fn is_exception(line: &str) -> bool {
 /// What a line proves of the run, if anything.
 fn failed(line: &str) -> Option<bool> {
     let line = line.trim_end();
-    if line.starts_with_any(VERDICTS) || line.starts_with("\u{2009}E") {
+    if line.trim_start_matches('\u{2009}').starts_with_any(VERDICTS) {
         // `node --version` and banners print a version too, but a crash prints nothing else on the line.
         return (!line.starts_with("Node.js v") || line.split(' ').count() == 2).then_some(true);
     }
@@ -126,7 +141,8 @@ fn failed(line: &str) -> Option<bool> {
     {
         return Some(false);
     }
-    is_complaint(line).then_some(true)
+    (is_complaint(line) || line.starts_with("error: ") && line.ends_with_any(&["target failed:", "targets failed:"]))
+        .then_some(true)
 }
 
 fn counts_failures(tally: &str) -> bool {

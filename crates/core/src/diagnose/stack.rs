@@ -92,7 +92,7 @@ pub fn of_file(path: &str) -> Option<Stack> {
     })
 }
 
-fn of_program(word: &str) -> Option<Stack> {
+pub fn of_program(word: &str) -> Option<Stack> {
     let name =
         word.base_name().trim_end_matches(".exe").trim_end_matches(|c: char| c.is_ascii_digit() || ".-".contains(c));
     Some(match name {

@@ -69,7 +69,10 @@ pub fn failing_step<'a, 'b>(lines: &'a [Line<'b>]) -> &'a [Line<'b>] {
             || line.whole.starts_with("$ ") && lines[end].text.starts_with("The command")
     };
     let start = lines[..end].iter().rposition(starts_step).map_or(0, |at| at + 1);
-    &lines[start..=end]
+    // GitHub Actions first echoes the step's script, in a group.
+    let echoed = start > 0 && lines[start - 1].text.starts_with("##[group]");
+    let script = lines[start..end].iter().position(|line| line.text == "##[endgroup]").filter(|_| echoed);
+    &lines[start + script.map_or(0, |last| last + 1)..=end]
 }
 
 /// Whether the step that this line ends had passed.

@@ -50,7 +50,7 @@ fn positioned(lines: &[Line<'_>], at: usize) -> Option<Cause> {
     Some(match stack {
         Some(Stack::Java) => with_symbol(cause, lines),
         Some(Stack::Python) if rest.starts_with("error: ") => unwrapped_mypy(cause, lines),
-        Some(Stack::Rust) if rest.starts_with("error[") => short_rustc(cause),
+        Some(Stack::Rust) if rest.starts_with("error") => short_rustc(cause),
         _ => cause,
     })
 }
@@ -78,7 +78,12 @@ fn unwrapped_mypy(cause: Cause, lines: &[Line<'_>]) -> Cause {
 /// `--message-format short` appends the label that the long form puts under the source.
 fn short_rustc(cause: Cause) -> Cause {
     let (code, text) = cause.message.split_once("]: ").unwrap_or(("", &cause.message));
-    let text = if needs_label(text) { text } else { text.before("`: ").before(": ") };
+    let follows_a_name = |&(at, _): &(usize, &str)| {
+        let quotes = text[..at].matches('`').count();
+        quotes > 0 && quotes.is_multiple_of(2)
+    };
+    let label = text.match_indices(": ").find(follows_a_name).filter(|_| !needs_label(text));
+    let text = label.map_or(text, |(at, _)| &text[..at]);
     Cause { message: format!("{code} {text}"), ..cause }
 }
 

@@ -4,7 +4,7 @@ use super::{following, preceding, text_at, wrappers};
 use crate::diagnose::Stack;
 use crate::diagnose::cause::{Cause, Rank};
 use crate::diagnose::lines::Line;
-use crate::diagnose::words::{Scan, is_word, located};
+use crate::diagnose::words::Scan;
 
 const CAUSED_BY: &[&str] = &["Caused by: ", "[cause]: ", "cause: ", "---> ", "[errors]: "];
 const DIRECT_CAUSE: &str = "The above exception was the direct cause";
@@ -13,8 +13,7 @@ const DURING_HANDLING: &str = "During handling of the above exception";
 /// The exception in a line, without what announces it.
 pub fn thrown(line: &str) -> Option<&str> {
     const ENDINGS: &[&str] = &["Error", "Exception", "Failure", "Interrupt", "Fault", "Timeout", "DoesNotExist"];
-    const LEADS: &[&str] =
-        &["Unhandled exception. ", "Unhandled Exception: ", "Uncaught ", "| ", "[", "Exception: java"];
+    const LEADS: &[&str] = &["Unhandled exception. ", "Unhandled Exception: ", "Uncaught ", "| ", "["];
     let text = match line.strip_prefix("Exception in thread \"") {
         Some(rest) => rest.after("\" ")?,
         None => line.strip_any(CAUSED_BY).or_else(|| line.strip_any(LEADS)).unwrap_or(line),
@@ -25,7 +24,8 @@ pub fn thrown(line: &str) -> Option<&str> {
         || rest.starts_with(": ")
         || rest == ":"
         || rest.starts_with_any(&[" [", " ("]) && rest.has_any(&["]: ", "): "]);
-    (shaped && name.ends_with_any(ENDINGS)).then_some(text)
+    (shaped && (name.ends_with_any(ENDINGS) || rest.starts_with(": ") && name.has_any(&[".exceptions.", ".errors."])))
+        .then_some(text)
 }
 
 fn class_name(text: &str) -> &str {
@@ -65,6 +65,7 @@ pub fn python_traceback(lines: &[Line<'_>], at: usize) -> Option<Cause> {
         return None;
     }
     let cause = match end_of_frames(lines, at) {
+        Ok(end) if thrown(lines[end].text).is_none() => root_of_chain(lines, end).citing(at),
         Ok(end) => root_of_chain(lines, end),
         Err(end) => Cause::line(Rank::Wrapper, lines, at).through(end),
     };
@@ -92,7 +93,8 @@ pub fn root_of_chain(lines: &[Line<'_>], at: usize) -> Cause {
         last = next;
     }
     if last == at {
-        while let Some(next) = inner_cause(lines, last) {
+        // A module that is missing is the root, whatever the loader met while looking for it.
+        while let Some(next) = inner_cause(lines, last).filter(|_| !lines[last].text.contains("Cannot find module")) {
             (root, last) = (next, next);
         }
     }
@@ -146,9 +148,21 @@ pub fn single(lines: &[Line<'_>], at: usize) -> Cause {
     if wrappers::is_notice(message) || wrappers::is_notice(message.after(": ").unwrap_or("")) {
         return Cause::new(Rank::Wrapper, lines, at, message);
     }
+    if text_at(lines, at + 1) == "Remainder of file ignored" {
+        return Cause { vague: true, ..Cause::new(Rank::LastLine, lines, at, message) };
+    }
     if let Some((index, next)) = following(lines, at, 1).next() {
-        if message.ends_with(':') && !next.is_frame() && !next.text.starts_with(['=', '_']) {
+        let goes_on = message.ends_with(':') || message.has_any(&[" validation error for ", " validation errors for "]);
+        if goes_on && !next.is_frame() && !next.text.starts_with(['=', '_']) {
             cause = cause.continued(index, next.text);
+            // RSpec prints Ruby's class on a line of its own.
+            if next.text.starts_with("cannot load such file") {
+                cause.message = next.text.to_owned();
+            }
+        } else if message.contains("Error: while ") {
+            cause = with_yaml_problem(cause, lines);
+        } else if let Some(frame) = next.text.strip_prefix("at ").filter(|_| names_nothing(message)) {
+            cause = cause.detailed(index, frame.before("("));
         } else if class_name(message) == "Error" {
             cause.evidence.extend(following(lines, at, 12).find(|(_, line)| line.is_frame()).map(|(index, _)| index));
         }
@@ -160,6 +174,19 @@ pub fn single(lines: &[Line<'_>], at: usize) -> Cause {
     cause
 }
 
+fn names_nothing(message: &str) -> bool {
+    message == "NullPointerException" || message.starts_with("NullReferenceException")
+}
+
+/// PyYAML says what it was reading and where, and only then what was wrong.
+fn with_yaml_problem(cause: Cause, lines: &[Line<'_>]) -> Cause {
+    let problem = following(lines, cause.at, 5).find(|(_, line)| line.indent <= lines[cause.at].indent);
+    match problem {
+        Some((index, line)) => cause.continued(index, line.text),
+        None => cause,
+    }
+}
+
 /// Python's few syntax messages say nothing of which slip it was; the quoted line does.
 fn with_python_source(cause: Cause, lines: &[Line<'_>]) -> Cause {
     let mut above = preceding(lines, cause.at, 3).filter(|(_, line)| !line.is_pointer());
@@ -167,11 +194,10 @@ fn with_python_source(cause: Cause, lines: &[Line<'_>]) -> Cause {
         (Some((source, line)), Some((frame, header))) if header.text.starts_with("File \"") && !line.is_frame() => {
             cause.detailed(source, line.text).citing(frame)
         }
-        (Some((_, line)), _) if located(line.text).is_none() && !cause.message.has_any(&["'", "\"", "JSON"]) => {
-            let generic = cause.message.split(|c| !is_word(c)).count() <= 10 && cause.message.contains("ndent");
-            Cause { vague: generic, ..cause }
-        }
-        _ => cause,
+        _ => Cause {
+            vague: !cause.message.starts_with("SyntaxError") || cause.message.ends_with("invalid syntax"),
+            ..cause
+        },
     }
 }
 

@@ -1,10 +1,10 @@
 //! One-line complaints: `error: …`, `fatal: …`, `program: …: No such file`, and those of git and of databases.
 
 use super::{following, text_at};
-use crate::diagnose::Stack;
 use crate::diagnose::cause::{Cause, Rank};
 use crate::diagnose::lines::{Line, Tag};
 use crate::diagnose::words::Scan;
+use crate::diagnose::{Stack, stack};
 
 const LABELS: &[&str] = &[
     "error: ",
@@ -52,6 +52,10 @@ const COMPLAINTS: &[&str] = &[
     "illegal option",
     "missing ",
     "is not a",
+    "not in ",
+    "nexpected ",
+    "expected ",
+    "must ",
     "ailed to ",
     "error ",
     "unterminated ",
@@ -160,7 +164,10 @@ fn program(lines: &[Line<'_>], at: usize) -> Option<Cause> {
     let known =
         name == "curl" && message.starts_with('(') || message.starts_with("*** ") || message.has_any(COMPLAINTS);
     let name = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-    known.then(|| Cause::new(Rank::Message, lines, at, &format!("{name}: {message}")))
+    known.then(|| Cause {
+        stack: stack::of_program(name),
+        ..Cause::new(Rank::Message, lines, at, &format!("{name}: {message}"))
+    })
 }
 
 pub fn is_aside(label: &str) -> bool {

@@ -1,7 +1,9 @@
 //! Reads each line in every known format, and keeps the likeliest root cause.
 
+mod agents;
 mod compilers;
 mod exceptions;
+mod go_tests;
 mod messages;
 mod packages;
 mod prose;
@@ -21,10 +23,12 @@ type Reader = fn(&[Line<'_>], usize) -> Option<Cause>;
 /// The more particular formats come first.
 const READERS: &[Reader] = &[
     pytest::read,
+    go_tests::read,
     test_reports::read,
     exceptions::python_traceback,
     runtimes::read,
     packages::read,
+    agents::read,
     wrappers::read,
     shells::read,
     compilers::read,
@@ -54,7 +58,7 @@ pub fn root_cause(lines: &[Line<'_>]) -> Cause {
         at += 1;
     }
     match best {
-        Some(cause) if cause.rank > Rank::Phrase => cause,
+        Some(cause) if cause.rank > Rank::Phrase => pytest::attributed(cause, lines),
         best => prose::read(lines, &unread, best),
     }
 }

@@ -45,6 +45,8 @@ const PHRASES: &[&str] = &[
     "core dumped",
     "no space left",
     "nothing to commit",
+    "no tests ran",
+    "no module named",
     "no changes added",
     "would reformat",
     "undefined ",
@@ -57,7 +59,6 @@ const PHRASES: &[&str] = &[
 
 const WORDS: &[&str] = &[
     "error",
-    "errors",
     "failed",
     "failure",
     "fail",
@@ -87,10 +88,15 @@ const CHATTER: &[&str] = &[
     "</",
     "Shell cwd was reset",
     "Wall time",
-    "Output:",
     "> ",
     "$ ",
-    "+ ",
+    "+",
+    "Command: ",
+    "Directory: ",
+    "Signal: ",
+    "Process Group PGID",
+    "Background PIDs",
+    "(empty)",
 ];
 
 /// Only the end of long output is judged: a failure that nothing marks stopped the run.
@@ -104,7 +110,9 @@ pub fn read(lines: &[Line<'_>], unread: &[usize], best: Option<Cause>) -> Cause 
     match (found, best) {
         (Some((rank, at)), best) if best.as_ref().is_none_or(|best| rank > best.rank) => {
             let text = lines[at].text;
-            Cause::new(rank, lines, at, located(text).map_or(text, |(_, message)| message))
+            let cause = Cause::new(rank, lines, at, located(text).map_or(text, |(_, message)| message));
+            // In long output, a line with one such word is a guess.
+            Cause { vague: rank == Rank::Mention && lines.len() > 8, ..cause }
         }
         (_, Some(best)) if best.rank > Rank::Wrapper && !is_warning(best.key_line.as_str()) => best,
         (_, best) => last_line(lines, unread, best),

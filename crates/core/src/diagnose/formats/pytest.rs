@@ -13,7 +13,11 @@ use crate::diagnose::words::Scan;
 const LONGEST_SECTION: usize = 1500;
 
 pub fn read(lines: &[Line<'_>], at: usize) -> Option<Cause> {
-    let cause = if lines[at].tag == Tag::Pytest { section(lines, at) } else { summary_line(lines, at)? };
+    let cause = if lines[at].tag == Tag::Pytest {
+        section(lines, at)
+    } else {
+        summary_line(lines, at).or_else(|| progress_line(lines, at))?
+    };
     Some(cause.of(Stack::Python))
 }
 
@@ -37,15 +41,34 @@ fn section(lines: &[Line<'_>], at: usize) -> Cause {
     if !is_assertion(&cause.message) && !headless {
         return cause;
     }
-    let listed = following(lines, at, usize::MAX)
-        .filter_map(|(index, line)| Some((index, summarised(line.text)?)))
-        .find(|(_, (_, message))| message.is_empty() || may_be_assertion(message))
-        .map(|(index, (test, _))| (index, test));
+
     let titled = || preceding(lines, at, LONGEST_SECTION).find_map(|(index, line)| Some((index, title(line.text)?)));
-    match listed.or_else(titled) {
+    match first_listed_assertion(lines, at).or_else(titled) {
         Some((index, test)) => failed_assertion(cause, index, test),
         None => Cause { vague: true, ..cause },
     }
+}
+
+/// With `--tb=native` or `--tb=line`, only the summary shows that an assertion was pytest's.
+pub fn attributed(cause: Cause, lines: &[Line<'_>]) -> Cause {
+    match is_assertion(&cause.message).then(|| first_listed_assertion(lines, cause.at)).flatten() {
+        Some((index, test)) => failed_assertion(cause, index, test),
+        None => cause,
+    }
+}
+
+fn first_listed_assertion<'a>(lines: &[Line<'a>], after: usize) -> Option<(usize, &'a str)> {
+    following(lines, after, usize::MAX).filter(|(_, line)| line.text.starts_with("FAILED")).find_map(|(index, line)| {
+        let (test, message) = summarised(line.text)?;
+        (message.is_empty() || may_be_assertion(message)).then_some((index, test))
+    })
+}
+
+/// `tests/test_a.py::test_b FAILED [ 50%]`, which is all that `| head` leaves.
+fn progress_line(lines: &[Line<'_>], at: usize) -> Option<Cause> {
+    let text = lines[at].text;
+    let test = Some(text.before(" FAILED")).filter(|test| test.len() < text.len() && test.contains(".py::"))?;
+    Some(failed_assertion(Cause::line(Rank::Phrase, lines, at), at, test))
 }
 
 /// A syntax error's block of `E` lines starts with its position.

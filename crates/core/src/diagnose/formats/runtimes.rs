@@ -47,7 +47,15 @@ fn go(lines: &[Line<'_>], at: usize) -> Option<Cause> {
             || following(lines, at, 3).any(|(_, line)| line.text.starts_with_any(&["goroutine ", "runtime stack"]));
         text.strip_prefix("fatal error: ").filter(|message| message.contains("goroutines") || of_runtime())
     })?;
-    Some(Cause::new(Rank::Crash, lines, at, message.before(" [recovered")).of(Stack::Go))
+    let cause = Cause::new(Rank::Crash, lines, at, message.before(" [recovered")).of(Stack::Go);
+    // The runtime's own messages name nothing of the program, so the function that ran stands in.
+    let function = following(lines, at, 20).filter(|_| message.starts_with("runtime error")).find(|(_, line)| {
+        line.indent == 0 && line.text.ends_with(')') && !line.text.starts_with_any(&["panic", "runtime.", "testing."])
+    });
+    Some(match function.and_then(|(index, line)| Some((index, line.text.rsplit_once('(')?.0.base_name()))) {
+        Some((index, name)) => cause.detailed(index, name),
+        None => cause,
+    })
 }
 
 /// ``app.rb:3:in `main': message (NameError)``
@@ -55,7 +63,10 @@ fn ruby(lines: &[Line<'_>], at: usize) -> Option<Cause> {
     let text = lines[at].text;
     let frame = text.after(":in ").filter(|frame| frame.starts_with(['`', '\'']))?;
     let message = frame.after("': ").filter(|message| !message.starts_with("warning:"))?;
-    let mut cause = Cause::new(Rank::Crash, lines, at, message).of(Stack::Ruby);
+    // RSpec and Rake print the class apart from the message.
+    let classless =
+        message.rsplit_once(" (").filter(|(_, class)| class.ends_with("Error)")).map_or(message, |(text, _)| text);
+    let mut cause = Cause::new(Rank::Crash, lines, at, classless).of(Stack::Ruby);
     // The frame is often a long path into a gem, which would crowd out the message.
     if text.len() - message.len() > 120 {
         cause.key_line = message.to_owned();

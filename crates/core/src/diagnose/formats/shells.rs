@@ -55,16 +55,8 @@ fn without_shell(text: &str) -> Option<&str> {
 }
 
 fn common_wording(message: &str) -> String {
-    let message =
-        message.strip_any(&["cd: ", "exec: ", "source: /", "cannot create ", "cannot open "]).map_or(message, |rest| {
-            if message.starts_with("source") {
-                &message["source: ".len()..]
-            } else if rest.contains(": ") {
-                rest
-            } else {
-                message
-            }
-        });
+    let builtins = ["cd: ", "exec: ", "source: ", ".: ", "cannot create ", "cannot open "];
+    let message = message.strip_any(&builtins).filter(|rest| rest.contains(": ")).unwrap_or(message);
     if let Some(folder) = message.strip_prefix("cd: can't cd to ") {
         return format!("no such file or directory {folder}");
     }
@@ -99,7 +91,10 @@ fn powershell(lines: &[Line<'_>], at: usize) -> Option<Cause> {
         (at + 1..end).fold(cause, |cause, index| cause.continued(index, lines[index].text))
     } else {
         let (speaker, message) = text.split_once(": ")?;
-        let known = is_cmdlet(speaker) && located(message).is_none() || message.starts_with("The term '");
+        let known = is_cmdlet(speaker) && located(message).is_none()
+            || message.starts_with("The term '")
+            || ["InvalidOperation", "InvalidArgument", "MethodInvocationException"].contains(&speaker)
+                && !message.starts_with("[<");
         known.then(|| Cause::new(Rank::Message, lines, at, message))?
     };
     Some(cause.of(Stack::Powershell))

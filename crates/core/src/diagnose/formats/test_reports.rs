@@ -63,10 +63,11 @@ fn reason(lines: &[Line<'_>], at: usize) -> Option<(Cause, bool)> {
     if text.starts_with_any(ASSERTIONS) {
         return Some((Cause::line(Rank::Diagnostic, lines, at), true));
     }
-    // Testify and Minitest put a label before the reason.
-    if text.starts_with("Error Trace:") {
-        let (index, line) = following(lines, at, 6).find(|(_, line)| line.text.starts_with("Error:"))?;
-        return Some((Cause::new(Rank::Diagnostic, lines, index, line.text["Error:".len()..].trim()), true));
+    // TAP gives the reason as a YAML field, in quotes or as a block.
+    if let Some(value) = text.strip_prefix("error: ").filter(|value| value.starts_with(['\'', '"', '|'])) {
+        let index = if value.starts_with('|') && at + 1 < lines.len() { at + 1 } else { at };
+        let message = if index == at { value } else { lines[index].text };
+        return Some((Cause::new(Rank::Diagnostic, lines, index, message).citing(at), true));
     }
     if text.starts_with_any(&["Cannot find module ", "Your test suite must"]) {
         return Some((Cause::line(Rank::Diagnostic, lines, at), false));
@@ -90,7 +91,8 @@ fn rspec(lines: &[Line<'_>], at: usize) -> (Cause, bool) {
             let cause = Cause::line(Rank::Diagnostic, lines, index);
             let next = text_at(lines, index + 1);
             let goes_on = next.starts_with("got:") || line.text.ends_with(':') && !next.is_empty();
-            (if goes_on { cause.continued(index + 1, next) } else { cause }, raised.is_none())
+            let cause = if goes_on { cause.continued(index + 1, next) } else { cause };
+            (if raised.is_some() { Cause { message: next.to_owned(), ..cause } } else { cause }, raised.is_none())
         }
         None => (Cause::line(Rank::Diagnostic, lines, at), true),
     };
@@ -101,7 +103,7 @@ fn is_reason(line: &Line<'_>) -> bool {
     !line.is_frame()
         && !line.is_source()
         && line.text.contains(char::is_alphabetic)
-        && !line.text.starts_with_any(&["Error Message:", "FAIL", "=== ", "--- ", "exit status", "Traceback"])
+        && !line.text.starts_with_any(&["Error Message:", "FAIL", "Traceback"])
 }
 
 fn heading<'a>(line: &Line<'a>) -> Option<Heading<'a>> {
@@ -111,8 +113,8 @@ fn heading<'a>(line: &Line<'a>) -> Option<Heading<'a>> {
         let other = test.starts_with_any(&["Console", "Deprecation", "Validation"]) || test.contains(".service");
         return if other { None } else { found(test, Some(Stack::Node), 40, true) };
     }
-    if let Some(test) = text.strip_prefix("--- FAIL: ") {
-        return found(test.before(" ("), Some(Stack::Go), 4, true);
+    if let Some(test) = text.strip_prefix("not ok ").filter(|test| !test.has_any(&["# TODO", "# SKIP"])) {
+        return found(test.after_number().unwrap_or(test).trim_start_matches([' ', '-']), None, 8, false);
     }
     if let Some(test) = text.strip_prefix("FAIL  ") {
         return found(test.after(" > ").unwrap_or(test.before(" [")), Some(Stack::Node), 2, false);
@@ -146,12 +148,8 @@ fn listed(lines: &[Line<'_>], at: usize) -> Option<Cause> {
     let text = lines[at].text;
     let test = if let Some(test) = text.strip_any(&["✕ ", "[  FAILED  ] ", "FAIL: ", "rspec ./", "(fail) "]) {
         test.before(" (")
-    } else if let Some(test) = text.strip_prefix("not ok ").filter(|test| !test.has_any(&["# TODO", "# SKIP"])) {
-        test.after_number().unwrap_or(test)
     } else if let Some(test) = text.strip_suffix(" ... FAILED") {
         test
-    } else if text.contains(".py::") && text.contains(" FAILED") {
-        text.before(" FAILED")
     } else {
         text.strip_suffix(" (Failed)")?
     };

@@ -7,6 +7,7 @@ use crate::diagnose::words::Scan;
 const STARTS: &[&str] = &[
     // Shells, agents and CI
     "Exit code",
+    "Exit Code",
     "exit code",
     "exit status",
     "Exited with code",
@@ -31,6 +32,9 @@ const STARTS: &[&str] = &[
     "failed to solve: process",
     "failed to build: failed to solve: process",
     "Aborting",
+    "tar: Error is not recoverable",
+    "tar: Exiting with",
+    "SystemExit",
     "aborting due to",
     "Traceback (most recent",
     "Traceback:",
@@ -152,13 +156,24 @@ pub fn is_notice(line: &str) -> bool {
         text = rest;
     }
     if let Some(rest) = text.strip_any(&["make", "gmake"]).and_then(|rest| rest.after("*** ")) {
-        return rest.starts_with_any(&["[", "Waiting"]);
+        return rest.starts_with("Waiting") || rest.starts_with('[') && !rest.contains("] Segmentation");
     }
     let names_fault = || text.has_any(&["not found", "timed out", "No such file", "not recognized", "is not defined"]);
     text.starts_with_any(STARTS) && !names_fault()
         || text.ends_with_any(&["did not run successfully.", "finished with status 'error'", " ... error"])
         || text == "FAIL"
+        || text == "(none)"
+        || only_gives_status(text)
         || is_tally(text)
+}
+
+/// `ripgrep command failed: exit status 2`, `web-1 exited with code 1`.
+fn only_gives_status(text: &str) -> bool {
+    let text = text.trim_end_matches(['.', ')']);
+    let lead = text.trim_end_matches(|c: char| c.is_ascii_digit());
+    let status =
+        ["exit status ", "exit code ", "exit code: ", "exited with code ", "exited with status ", "returned status "];
+    lead.len() < text.len() && lead.ends_with_any(&status) && lead.len() < 60
 }
 
 /// `1 failed, 3 passed in 0.2s`, `Found 2 errors.`, `3 problems (3 errors, 0 warnings)`.
