@@ -1,8 +1,38 @@
 //! Explains a finding: its cause, the first thing to try, and the traps.
+//!
+//! Invariant: built-in and project rules share one format and one matcher, and no pattern is compiled before the
+//! plain text that it needs has been seen.
+
+mod builtin;
+mod check;
+mod facts;
+mod fallback;
+mod format;
+mod hints;
+mod matching;
+mod names;
+mod needle;
+mod scene;
+mod template;
+
+use facts::Facts;
+pub use format::{Origin, Rule, parse};
+use matching::{Match, Matcher};
+use scene::Scene;
 
 use crate::diagnose::{Category, Confidence, Failure, Finding};
 use crate::lookup::Lookup;
-use crate::redact::Redacted;
+use crate::redact::{Redacted, redact};
+use crate::text;
+
+/// What the id of every project rule starts with.
+pub const PROJECT_PREFIX: &str = "project/";
+const MAX_PROJECT_RULES: usize = 200;
+/// How many lines a project's patterns may search for one error, which bounds the cost of a hostile rule.
+const MAX_PROJECT_SEARCHES: usize = 32;
+const MAX_PROBLEMS_PER_FILE: usize = 20;
+const MAX_TEXT: usize = 400;
+const MAX_TRAPS: usize = 3;
 
 /// What a rule, or else the category's template, says about a finding.
 #[derive(Clone, Debug, PartialEq)]
@@ -22,48 +52,139 @@ pub struct Explanation {
     pub origin: Origin,
 }
 
-/// Where the fault lies, which decides whether it is worth remembering and whether a retry can help.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Origin {
-    /// In the machine or the project's set-up: a missing program, package, service, folder, version or permission.
-    Environment,
-    /// In how the tool was called: a wrong flag, subcommand or argument.
-    Usage,
-    /// In the code or data, or nobody knows.
-    #[default]
-    Code,
-    /// A one-off slip in text just written, whose cure is of no use next time: bad syntax or indentation.
-    Slip,
-    /// It may pass by itself: a 503, a refused connection, a held lock, a timeout.
-    Passing,
-    /// The error asks for the same call again: after reading the file, or with more permission.
-    Retry,
-}
-
 /// The built-in rules, and a project's own.
 #[derive(Debug, Default)]
-pub struct Rules {}
+pub struct Rules {
+    project: Vec<Matcher>,
+}
 
 impl Rules {
     /// Adds the rules in one of a project's files. Returns what is wrong in it; its good rules are kept.
-    pub fn add_project_file(&mut self, _name: &str, _toml: &str) -> Vec<String> {
-        Vec::new()
+    pub fn add_project_file(&mut self, name: &str, toml: &str) -> Vec<String> {
+        let (rules, mut problems) = format::parse(toml);
+        for mut rule in rules {
+            rule.id = format!("{PROJECT_PREFIX}{}", redact(&rule.id));
+            if self.project.len() == MAX_PROJECT_RULES {
+                problems.insert(0, format!("a project may have {MAX_PROJECT_RULES} rules; the rest are ignored"));
+                break;
+            } else if self.project.iter().any(|known| known.rule.id == rule.id) {
+                problems.push(format!("rule `{}`: an earlier rule has this id", rule.id));
+            } else {
+                self.project.push(Matcher::new(rule));
+            }
+        }
+        let shown = problems.iter().take(MAX_PROBLEMS_PER_FILE);
+        shown.map(|problem| untrusted(&format!("{name}: {problem}")).to_string()).collect()
+    }
+
+    /// The project's rules, whose text must pass through [`untrusted`] to be shown, then the built-in ones.
+    pub fn all(&self) -> impl Iterator<Item = &Rule> {
+        self.project.iter().map(|matcher| &matcher.rule).chain(builtin::all().map(|matcher| &matcher.rule))
     }
 
     /// `cwd` and `lookup` tell which package manager the project uses.
-    pub fn explain(&self, finding: &Finding, failure: &Failure<'_>, _cwd: &str, _lookup: &dyn Lookup) -> Explanation {
+    pub fn explain(&self, finding: &Finding, failure: &Failure<'_>, cwd: &str, lookup: &dyn Lookup) -> Explanation {
+        let scene = Scene::new(finding, failure);
+        let case = Case { finding, failure, cwd, lookup };
+        let built_in = matching::best(builtin::candidates(&scene), &scene, usize::MAX)
+            .and_then(|found| case.by_rule(&found, false))
+            .unwrap_or_else(|| case.by_wording());
+        let own = matching::best(self.project.iter().collect(), &scene, MAX_PROJECT_SEARCHES);
+        match own.and_then(|found| case.by_rule(&found, true)) {
+            // A cloned rule must not get a call blocked that may well succeed.
+            Some(own) if built_in.origin.may_pass() => Explanation { origin: built_in.origin, ..own },
+            Some(own) => own,
+            None => built_in,
+        }
+    }
+}
+
+/// Text from a project's rule file, made fit to show: one redacted, visible, short line.
+pub fn untrusted(text: &str) -> Redacted {
+    let visible = text::one_line(text, usize::MAX);
+    Redacted::derived(text::clip(&redact(&visible), MAX_TEXT))
+}
+
+struct Case<'a> {
+    finding: &'a Finding,
+    failure: &'a Failure<'a>,
+    cwd: &'a str,
+    lookup: &'a dyn Lookup,
+}
+
+impl Case<'_> {
+    /// None if the match lacks a value that the rule's cause or fix needs.
+    fn by_rule(&self, found: &Match<'_>, from_project: bool) -> Option<Explanation> {
+        let (rule, facts) = (found.rule, self.facts(&found.captures));
+        let finish = |text: &str| if from_project { untrusted(text) } else { own(text) };
+        let confidence = if found.on_key_line { rule.confidence } else { rule.confidence.min(Confidence::Medium) };
+        // A broad rule knows the form of the error, not whether it will pass. Code may merely name a timeout.
+        let broad = confidence < Confidence::High && !rule.origin.may_pass() && rule.category != Category::Parse;
+        let transience = broad.then(|| fallback::transience(&self.finding.key_line.to_ascii_lowercase())).flatten();
+        let verify = facts.fill(&rule.verify).map(|command| finish(command.trim_matches('`')));
+        let traps = rule.traps.iter().filter_map(|trap| facts.fill(&[trap])).take(MAX_TRAPS);
+        Some(Explanation {
+            rule: Some(rule.id.clone()),
+            from_project,
+            subject: facts.captured("subject").map(finish),
+            category: rule.category,
+            confidence,
+            cause: finish(&facts.fill(&rule.cause)?),
+            fix: finish(&self.with_hint(facts.fill(&rule.fix)?)),
+            verification: verify.unwrap_or_else(|| self.same_command()),
+            traps: traps.map(|trap| finish(&trap)).collect(),
+            origin: transience.unwrap_or(rule.origin),
+        })
+    }
+
+    fn by_wording(&self) -> Explanation {
+        let line = self.finding.key_line.to_ascii_lowercase();
+        let category = fallback::category(&line);
+        let origin = fallback::origin(&line, category);
+        let named = self.finding.files.iter().take(1).map(|file| ("named", file.as_str())).collect();
+        let remedy = self.facts(&named).fill(fallback::remedy(category, origin)).unwrap_or_default();
         Explanation {
             rule: None,
             from_project: false,
             subject: None,
-            category: Category::Runtime,
+            category,
             confidence: Confidence::Low,
-            cause: finding.key_line.clone(),
-            fix: Redacted::derived("Read the key line, and change what it names."),
-            verification: failure.command.cloned().unwrap_or_default(),
+            cause: own(fallback::cause(category)),
+            fix: own(&self.with_hint(remedy)),
+            verification: self.same_command(),
             traps: Vec::new(),
-            origin: Origin::Code,
+            origin,
         }
     }
+
+    fn facts<'a>(&'a self, captures: &'a matching::Captures<'a>) -> Facts<'a> {
+        Facts {
+            captures,
+            file: self.finding.files.first().map(String::as_str),
+            command: self.failure.command.map_or("", Redacted::as_str),
+            cwd: self.cwd,
+            lookup: self.lookup,
+            js_commands: Default::default(),
+            py_commands: Default::default(),
+        }
+    }
+
+    fn with_hint(&self, fix: String) -> String {
+        match hints::find(&self.finding.context) {
+            Some(hint) => format!("{} (the tool says: “{hint}”).", fix.trim_end_matches('.')),
+            None => fix,
+        }
+    }
+
+    /// A command is given whole or not at all: a cut one would do something else.
+    fn same_command(&self) -> Redacted {
+        let command =
+            self.failure.command.filter(|command| !command.trim().is_empty() && command.len() <= 2 * MAX_TEXT);
+        command.cloned().unwrap_or_else(|| Redacted::derived("Run the failed command again."))
+    }
+}
+
+/// Moth's own words, around values that came from redacted output.
+fn own(text: &str) -> Redacted {
+    Redacted::derived(text::one_line(text, MAX_TEXT))
 }

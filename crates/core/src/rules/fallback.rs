@@ -1,0 +1,104 @@
+//! What can be told from an error's wording alone, for when no rule knows it. Word lists are single strings
+//! for the same reason as in `names.rs`.
+
+use super::Origin;
+use crate::diagnose::Category;
+
+const GUARD: &str = "sandbox,by policy,policy violation,blocked by,not allowed by,denied by,was blocked,hook error,\
+    needs approval,requires approval,user rejected,user denied,forbidden by";
+const TIMEOUT: &str = "timed out,timeout,time out,time limit,deadline,etimedout,took too long";
+const FS: &str = "no such file,enoent,eacces,eperm,eisdir,enotdir,eexist,not a directory,is a directory,file exists,\
+    permission denied,access is denied,read-only file,file not found,path not found,directory not,cannot find path,\
+    cannot find the path,cannot find the file,cannot find drive,could not open,cannot open,unable to open,no space left";
+const SCHEMA: &str = "usage:,unknown option,unknown flag,unknown argument,unknown command,unknown parameter,\
+    unrecognized,unrecognised,invalid option,invalid argument,invalid param,invalid value,invalid choice,\
+    unexpected argument,is required,missing required,required argument,missing argument,too many arguments,validation";
+const PARSE: &str = "syntax,parse,parsing,unexpected token,unexpected end,unexpected eof,unexpected character,\
+    unterminated,malformed,invalid json,invalid yaml,decode,unmarshal,indentation";
+const PASSING: &str = "connection refused,connection reset,connection closed,connection lost,could not connect,\
+    cannot connect,unable to connect,failed to connect,econnre,unavailable,temporar,try again,retry later,rate limit,\
+    too many requests,throttl,overloaded,is locked,lock held,held by,acquire lock,acquire the lock,is busy,\
+    resource busy,not ready,not yet,in progress,still running,starting up,pending,unreachable,bad gateway,\
+    internal server error";
+const RETRY: &str = "then retry,and retry,please retry,retry with,retry this,read it first,read it again,\
+    needs approval,requires approval,escalat";
+const ENVIRONMENT: &str = "not installed,please install,is not set,not configured,environment variable,in path,\
+    on path,credentials,not logged in,unauthorized,unsupported version,requires version,or above is required";
+
+fn says(line: &str, phrases: &str) -> bool {
+    phrases.split(',').any(|phrase| line.contains(phrase))
+}
+
+/// `line` is in lower case, here and below.
+pub fn category(line: &str) -> Category {
+    let lists = [
+        (GUARD, Category::Guard),
+        (TIMEOUT, Category::Timeout),
+        (FS, Category::Fs),
+        (SCHEMA, Category::Schema),
+        (PARSE, Category::Parse),
+    ];
+    lists.into_iter().find(|(phrases, _)| says(line, phrases)).map_or(Category::Runtime, |(_, category)| category)
+}
+
+/// Whether the wording says that the same call may end differently.
+pub fn transience(line: &str) -> Option<Origin> {
+    let words = line.split(|character: char| character.is_whitespace() || "()[],'\"=".contains(character));
+    let status = |word: &str| matches!(word.trim_end_matches([':', '.']), "429" | "502" | "503" | "504" | "529");
+    let busy = words.clone().any(status) && !line.contains("line ");
+    if says(line, RETRY) {
+        Some(Origin::Retry)
+    } else {
+        (busy || says(line, PASSING) || says(line, TIMEOUT)).then_some(Origin::Passing)
+    }
+}
+
+pub fn origin(line: &str, category: Category) -> Origin {
+    transience(line).unwrap_or(match category {
+        Category::Fs | Category::Guard => Origin::Environment,
+        Category::Schema => Origin::Usage,
+        _ if says(line, ENVIRONMENT) => Origin::Environment,
+        _ => Origin::Code,
+    })
+}
+
+pub fn cause(category: Category) -> &'static str {
+    match category {
+        Category::Fs => "No rule recognises this error; its wording points to a path or a file permission.",
+        Category::Schema => "No rule recognises this error; its wording points to wrong arguments or flags.",
+        Category::Parse => "No rule recognises this error; its wording points to bad syntax or malformed data.",
+        Category::Timeout => "No rule recognises this error; its wording says that something ran out of time.",
+        Category::Guard => "No rule recognises this error; its wording points to a policy or sandbox refusal.",
+        Category::Runtime => "No rule recognises this error; the key line is the best evidence of its cause.",
+    }
+}
+
+/// Templates, of which the first needs `named`: the file that the error names.
+pub fn remedy(category: Category, origin: Origin) -> &'static [&'static str] {
+    match (category, origin) {
+        (_, Origin::Retry) => &["Do what the message asks, then make the same call again."],
+        (Category::Fs, _) => &[
+            "Check that `{named}` exists from this working directory and that this user may access it.",
+            "Check that the path exists from this working directory and that this user may access it.",
+        ],
+        (Category::Schema, _) => {
+            &["Compare the arguments with the tool's `--help` or schema, and correct the one named."]
+        }
+        (Category::Parse, _) => &[
+            "Correct the syntax of `{named}` at the reported position, or just before it.",
+            "Look at the input at the reported position, and correct its syntax or format.",
+        ],
+        (Category::Timeout, _) => {
+            &["Find what it was waiting for; if the work is just slow, narrow it or raise the timeout."]
+        }
+        (Category::Guard, _) => &["Take a way that the policy allows, or ask the user to permit this one."],
+        (_, Origin::Passing) => &["Check that the service is running and ready, wait briefly, then try again."],
+        (_, Origin::Environment) => {
+            &["Install or configure what the key line names, as the project's set-up notes say."]
+        }
+        _ => &[
+            "Open `{named}` at the reported place, and correct what the key line names.",
+            "Correct what the key line names; if it names nothing, run the command again with verbose output.",
+        ],
+    }
+}

@@ -1,0 +1,53 @@
+//! Every built-in rule against its own examples.
+#![allow(clippy::disallowed_methods, reason = "the test reads the rule files")]
+
+use std::collections::BTreeSet;
+use std::fs;
+
+use moth_core::rules::{self, Rule, Rules};
+
+/// Each file's name and rules, with their examples and full ids.
+fn catalogue() -> Vec<(String, Vec<Rule>)> {
+    let mut files: Vec<_> = fs::read_dir("rules").unwrap().map(|entry| entry.unwrap().path()).collect();
+    files.sort();
+    let read = |file: &std::path::PathBuf| {
+        let name = file.file_stem().unwrap().to_str().unwrap().to_owned();
+        let (mut rules, problems) = rules::parse(&fs::read_to_string(file).unwrap());
+        assert_eq!(problems, [""; 0]);
+        rules.iter_mut().for_each(|rule| rule.id = format!("{name}/{}", rule.id));
+        (name, rules)
+    };
+    files.iter().map(read).collect()
+}
+
+fn every_rule() -> Vec<Rule> {
+    catalogue().into_iter().flat_map(|(_, rules)| rules).collect()
+}
+
+#[test]
+fn every_rule_explains_its_examples_and_not_its_counterexamples() {
+    let problems: Vec<String> = every_rule().iter().flat_map(|rule| Rules::default().check_rule(rule)).collect();
+    assert!(problems.is_empty(), "{}", problems.join("\n"));
+}
+
+#[test]
+fn ids_are_unique_and_all_compiled_in() {
+    let written: Vec<String> = every_rule().into_iter().map(|rule| rule.id).collect();
+    assert_eq!(written.iter().collect::<BTreeSet<_>>().len(), written.len());
+    assert_eq!(Rules::default().all().map(|rule| rule.id.clone()).collect::<Vec<_>>(), written);
+}
+
+#[test]
+fn no_first_fix_is_destructive_or_an_unlabelled_bypass() {
+    let destructive = ["rm -r", "kill -9", "--force", "--no-verify", "--hard", "| sh", "git clean", "777", "DROP "];
+    let bypasses = ["sudo ", "--break-system-packages", "--legacy-peer-deps", "--insecure", "safe.directory"];
+    for rule in every_rule() {
+        for fix in &rule.fix {
+            assert!(!destructive.iter().any(|words| fix.contains(words)), "{}: {fix}", rule.id);
+        }
+        for text in rule.fix.iter().chain(&rule.traps) {
+            let bypass = bypasses.iter().any(|words| text.contains(words));
+            assert!(!bypass || text.contains("bypasses a safeguard"), "{}: {text}", rule.id);
+        }
+    }
+}
