@@ -140,7 +140,8 @@ impl Client {
                 (vec![hooks("settings.json", CLAUDE_EVENTS, handler), server], folder.join("skills"))
             }
             Self::Codex => {
-                let handler = json!({"type": "command", "command": native(Shell::Posix), "timeout": TIMEOUT_SECONDS});
+                // Codex warns at every start of a SessionEnd hook that asks for longer.
+                let handler = json!({"type": "command", "command": native(Shell::Posix), "timeout": 3});
                 let server = part("config.toml", Kind::TomlServer(program.to_owned()));
                 (vec![hooks("hooks.json", CODEX_EVENTS, handler), server], shared_skills)
             }
@@ -176,24 +177,29 @@ impl Client {
         Hooks { client: self.name(), events, handler, is_flat: matches!(self, Self::Cursor | Self::Copilot) }
     }
 
+    pub fn has_hooks(self) -> bool {
+        !matches!(self, Self::Vscode | Self::Windsurf | Self::ClaudeDesktop)
+    }
+
     /// What the client still asks of the user once Moth is in its settings.
-    pub fn steps(self, scope: &Scope) -> Vec<&'static str> {
-        let always = match self {
-            Self::Codex => Some("Start `codex` and approve Moth's hooks when it asks. Until then, it skips them."),
-            Self::Vscode => Some("Start the server `moth` under \"MCP: List Servers\", and trust it when asked."),
-            _ => None,
-        };
-        let in_project = match self {
-            Self::ClaudeCode => {
-                Some("Start `claude` in the project's root, trust the folder and accept the server `moth`.")
-            }
-            Self::Codex => Some("Start `codex` in the project and trust the folder."),
-            Self::Gemini => Some("Start `gemini` in the project's root and trust the folder."),
-            Self::Cursor => Some("Open the project in Cursor and trust the workspace."),
-            Self::Copilot => Some("Start `copilot` in the project and trust the folder."),
-            _ => None,
-        };
-        in_project.filter(|_| scope.project.is_some()).into_iter().chain(always).collect()
+    pub fn step(self) -> Option<&'static str> {
+        Some(match self {
+            Self::Codex => "Start `codex` and approve Moth's hooks (see /hooks). Until then, it skips them.",
+            Self::Vscode => "Start the server `moth` under \"MCP: List Servers\", and trust it when asked.",
+            _ => return None,
+        })
+    }
+
+    /// What it asks before it reads a project's settings.
+    pub fn project_step(self) -> Option<&'static str> {
+        Some(match self {
+            Self::ClaudeCode => "Start `claude` in the project's root, trust the folder and accept the server `moth`.",
+            Self::Codex => "Start `codex` in the project and trust the folder.",
+            Self::Gemini => "Start `gemini` in the project's root and trust the folder.",
+            Self::Cursor => "Open the project in Cursor and trust the workspace.",
+            Self::Copilot => "Start `copilot` in the project and trust the folder.",
+            _ => return None,
+        })
     }
 }
 

@@ -125,6 +125,14 @@ pub fn replace(path: &Path, bytes: &[u8], model: &Path) -> io::Result<()> {
     Ok(())
 }
 
+/// Creates Moth's state folder as the store would: for the user's eyes only.
+pub fn create_private(folder: &Path) -> Result<()> {
+    let mut builder = std::fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder).with_context(|| format!("cannot create {}", folder.display()))
+}
+
 pub fn missing_folders(file: &Path) -> Vec<PathBuf> {
     file.ancestors().skip(1).take_while(|folder| !folder.exists()).map(Path::to_owned).collect()
 }

@@ -3,8 +3,8 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use super::store::{Home, Project};
 use anyhow::{Context, Result, bail, ensure};
+use moth_store::{Home, Project};
 
 use super::Selection;
 use super::clients::Client;
@@ -125,7 +125,8 @@ impl Plan {
             let trace = self.edit(&part, |text, trace| part.kind.add(text, trace, is_first))?;
             self.ledger.files.insert(real_path(&part.path), trace);
         }
-        self.report.extend(client.steps(&self.scope).iter().map(|step| format!("  Next: {step}")));
+        let steps = client.project_step().filter(|_| self.scope.project.is_some()).into_iter().chain(client.step());
+        self.report.extend(steps.map(|step| format!("  Next: {step}")));
         Ok(())
     }
 
@@ -182,6 +183,7 @@ impl Plan {
         self.report.push("  Next: After you upgrade Moth, run `moth init` again.".to_owned());
         if !self.is_dry_run {
             self.ledger.folders.extend(files::missing_folders(&real_path(&copy)));
+            files::create_private(&self.state_dir)?;
             files::replace(&copy, &bytes, &source).with_context(|| format!("cannot write {}", copy.display()))?;
         }
         Ok(())
@@ -194,7 +196,7 @@ impl Plan {
         self.note(if is_new { "create" } else { "unchanged" }, &attributes, "merge=union");
         self.report.push("  Next: Commit .moth/ and the files above.".to_owned());
         if !self.is_dry_run {
-            super::store::prepare(project)?;
+            moth_store::team::prepare(project)?;
             if is_new {
                 let digest = Some(super::parts::digest(&std::fs::read_to_string(&attributes)?));
                 self.ledger.files.insert(real_path(&attributes), Trace { digest, ..Trace::default() });
@@ -239,6 +241,7 @@ impl Plan {
         let path = Ledger::path(&self.state_dir);
         self.ledger.folders.extend(self.files.new_folders());
         self.ledger.folders.extend(files::missing_folders(&real_path(&path)));
+        files::create_private(&self.state_dir)?;
         self.save_ledger(&path)?;
         self.files.save()?;
         self.ledger.files.retain(|file, _| !self.done.contains(file));

@@ -3,6 +3,7 @@
 //! Invariant: runs no program, and grants no permission or trust on the user's behalf.
 
 mod clients;
+mod doctor;
 mod files;
 mod formats;
 mod install;
@@ -11,7 +12,6 @@ mod manual;
 mod parts;
 mod program;
 mod scope;
-mod store;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -30,6 +30,12 @@ pub enum Command {
     },
     /// Undo `moth init`; your lessons stay
     Uninstall(Selection),
+    /// Check that Moth is wired into your clients and firing; exits 1 if not
+    Doctor {
+        /// Print the report as JSON
+        #[arg(long)]
+        json: bool,
+    },
     /// Print a shell's completion script
     Completions {
         #[arg(ignore_case = true)]
@@ -60,6 +66,7 @@ pub fn run(command: Command) -> anyhow::Result<ExitCode> {
     match command {
         Command::Init { selection, team } => install::init(&selection, team)?,
         Command::Uninstall(selection) => install::uninstall(&selection)?,
+        Command::Doctor { json } => return doctor::run(json),
         Command::Completions { shell } => manual::completions(shell)?,
         Command::Man { out } => manual::man(out.as_deref())?,
     }

@@ -9,12 +9,16 @@ use super::{append_block, remove_block};
 
 const SERVERS: &str = "mcp_servers";
 
-pub fn read(text: &str) -> Result<Document<&str>> {
+fn read(text: &str) -> Result<Document<&str>> {
     Document::parse(text).map_err(|error| {
         // The library's own message quotes the line, which may hold a secret.
         let line = error.span().map_or(1, |span| text.bytes().take(span.start).filter(|&b| b == b'\n').count() + 1);
         anyhow::anyhow!("it is not valid TOML: {} on line {line}", error.message())
     })
+}
+
+pub fn values(text: &str) -> Result<serde_json::Value> {
+    Ok(toml_edit::de::from_str(text)?)
 }
 
 fn entry<'a>(config: &'a Document<&str>) -> Option<&'a Item> {

@@ -1,0 +1,125 @@
+//! Whether a client's settings name a Moth that is there to run.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use moth_store::Home;
+use serde_json::Value;
+
+use super::{ClientReport, finding};
+use crate::setup::clients::Client;
+use crate::setup::files::Files;
+use crate::setup::formats::{json, toml};
+use crate::setup::parts::{Kind, Part};
+use crate::setup::program::{self, ON_PATH};
+use crate::setup::scope::Scope;
+
+/// One route by which a client loads Moth.
+pub struct Wiring {
+    pub name: &'static str,
+    /// The file that makes it so.
+    pub file: PathBuf,
+    /// None for a plugin, whose files are the client's business.
+    pub hooks: Option<Part>,
+}
+
+/// Empty if the file is missing or unreadable.
+pub fn text(path: &Path) -> String {
+    Files::default().text(path).ok().flatten().unwrap_or_default()
+}
+
+/// Null if the file is missing or damaged.
+pub fn settings(path: &Path) -> Value {
+    let text = text(path);
+    let value = if path.extension().is_some_and(|it| it == "toml") { toml::values(&text) } else { json::read(&text) };
+    value.unwrap_or_default()
+}
+
+pub fn examine(client: Client, scope: &Scope, home: &Home, report: &mut ClientReport) -> Option<Wiring> {
+    let init = format!("Run `moth init {}{}`.", client.name(), scope.flag());
+    let (mut files, mut parts) = (Files::default(), Vec::new());
+    for part in client.parts(scope, ON_PATH) {
+        match files.text(&part.path).and_then(|text| part.kind.find(&text.unwrap_or_default())) {
+            Ok(found) => parts.push((part, found)),
+            Err(error) => {
+                let problem = finding(format!("{}: {error:#}", scope.show(&part.path)), "Repair that file.");
+                if !report.problems.contains(&problem) {
+                    report.problems.push(problem);
+                }
+            }
+        }
+    }
+    // Servers and skills can be shared with another client, so only the first part shows that this one is wired.
+    let own_file = client.parts(scope, ON_PATH).into_iter().next()?.path;
+    parts.first().filter(|(part, found)| part.path == own_file && (found.is_complete || !found.programs.is_empty()))?;
+    for (part, _) in parts.iter().filter(|(_, found)| !found.is_complete) {
+        let list = if matches!(part.kind, Kind::Skill(_)) { &mut report.notes } else { &mut report.problems };
+        list.push(finding(
+            format!("{} lacks all or part of Moth's {}.", scope.show(&part.path), part.kind.label()),
+            &init,
+        ));
+    }
+    let programs: std::collections::BTreeSet<_> = parts.iter().flat_map(|(_, found)| &found.programs).collect();
+    for program in programs {
+        examine_program(program, &init, report);
+        let copy = program::copy_path(home.state_dir());
+        let differs = |running| std::fs::read(running).ok() != std::fs::read(&copy).ok();
+        if Path::new(program) == copy && copy.exists() && program::running().is_ok_and(differs) {
+            report.problems.push(finding("It runs a copy of another version of Moth.", &init));
+        }
+    }
+    let name = if scope.project.is_some() { "project" } else { "user" };
+    Some(Wiring { name, file: own_file, hooks: Some(parts.swap_remove(0).0) })
+}
+
+fn examine_program(name: &str, init: &str, report: &mut ClientReport) {
+    match program::resolve(name) {
+        None if name == ON_PATH => {
+            report.problems.push(finding("It calls `moth`, which is not on PATH.", "Add Moth's folder to PATH."));
+        }
+        None => report.problems.push(finding(format!("It calls {name}, which is missing or cannot run."), init)),
+        Some(path) if is_script(&path) => report.notes.push(finding(
+            format!("{} is a launcher script, which slows every hook.", path.display()),
+            "Install Moth with cargo or pip, or let npm run its install script.",
+        )),
+        Some(_) => {}
+    }
+}
+
+fn is_script(path: &Path) -> bool {
+    let mut start = [0; 2];
+    let has_shebang =
+        std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && &start == b"#!";
+    has_shebang || path.extension().is_some_and(|it| it == "cmd")
+}
+
+pub fn plugin(client: Client, scopes: &[Scope], report: &mut ClientReport) -> Option<Wiring> {
+    let lists_moth = |file: &PathBuf, table: &str| {
+        let is_on = |state: &Value| *state == true || state["enabled"] == true;
+        let plugins = settings(file)[table].take();
+        plugins.as_object().is_some_and(|all| all.iter().any(|(id, state)| id.starts_with("moth@") && is_on(state)))
+    };
+    let user_folder = client.user_folder(scopes.first()?);
+    let file = match client {
+        Client::ClaudeCode => {
+            settings_files(client, scopes).into_iter().find(|file| lists_moth(file, "enabledPlugins"))
+        }
+        Client::Codex => Some(user_folder.join("config.toml")).filter(|file| lists_moth(file, "plugins")),
+        Client::Gemini => Some(user_folder.join("extensions/moth")).filter(|folder| folder.is_dir()),
+        _ => None,
+    }?;
+    examine_program(ON_PATH, "", report);
+    Some(Wiring { name: "plugin", file, hooks: None })
+}
+
+/// The files of a client's general settings. A later one overrides an earlier.
+pub fn settings_files(client: Client, scopes: &[Scope]) -> Vec<PathBuf> {
+    let names: &[&str] = match client {
+        Client::ClaudeCode => &["settings.json", "settings.local.json"],
+        Client::Codex => &["config.toml"],
+        Client::Gemini | Client::Copilot => &["settings.json"],
+        _ => &[],
+    };
+    let folders = scopes.iter().filter_map(|scope| client.folder(scope));
+    folders.flat_map(|folder| names.iter().map(move |name| folder.join(name))).collect()
+}
