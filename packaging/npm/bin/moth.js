@@ -1,0 +1,4 @@
+#!/usr/bin/env node
+import { launch } from "../native.js";
+
+launch("moth");
