@@ -23,6 +23,10 @@ pub trait Lookup {
     fn programs(&self) -> Vec<String>;
     /// The drive letters that exist. Empty except on Windows.
     fn drives(&self) -> Vec<char>;
+    /// Whether an answer has been cut short, so that "only one candidate" can no longer be believed.
+    fn is_spent(&self) -> bool {
+        false
+    }
 }
 
 /// A machine on which nothing can be seen, for calls that ran elsewhere or long ago.

@@ -21,6 +21,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 pub use verbs::{is_reading_verb, is_writing_verb};
+pub(crate) use wrappers::is_python;
 
 /// A command line.
 #[derive(Clone, Debug, Default, PartialEq)]

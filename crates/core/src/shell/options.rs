@@ -50,7 +50,10 @@ impl Part {
 
     /// The program, with `pip3.11` as `pip` and every Python as `python`.
     pub(crate) fn tool(&self) -> &str {
+        let path = self.words.get(self.program_at).map_or("", |word| word.text.as_str());
         match self.program() {
+            // A project's `bin/test` is not the system's `test`.
+            program if path.contains('/') && !is_system_path(path) && among(program, super::reads::READERS) => path,
             program if super::wrappers::is_python(program) => "python",
             program if program.starts_with("pip3") || program == "pip2" => "pip",
             "egrep" | "fgrep" | "zgrep" | "ggrep" => "grep",
@@ -61,4 +64,8 @@ impl Part {
             program => program,
         }
     }
+}
+
+fn is_system_path(path: &str) -> bool {
+    ["/bin/", "/sbin/", "/usr/", "/opt/homebrew/"].iter().any(|folder| path.starts_with(folder))
 }

@@ -3,9 +3,15 @@
 use super::{Effect, Joint, Part, Script, among, base_name};
 use crate::{diagnose, text};
 
+/// Stands for whichever shell is speaking.
+const SHELL: &str = "(shell)";
 const SHELLS: &str = "bash sh zsh dash ksh -bash (eval)";
 /// Output that only these tools, or something that runs them, would print.
-const SIGNATURES: [(&str, &str); 17] = [
+const SIGNATURES: &[(&str, &str)] = &[
+    ("PEP 668", "pip"),
+    ("not a problem with pip", "pip"),
+    ("/var/cache/apt/", "apt apt-get"),
+    ("/var/lib/dpkg/", "apt apt-get dpkg"),
     ("test session starts", "pytest py.test tox nox"),
     ("short test summary info", "pytest py.test tox nox"),
     ("ERROR collecting", "pytest py.test tox nox"),
@@ -21,9 +27,11 @@ const SIGNATURES: [(&str, &str); 17] = [
     ("make: ***", "make"),
     ("CMake Error", "cmake"),
     ("BUILD FAILURE", "mvn mvnw"),
-    ("\nE: ", "apt apt-get"),
-    ("\nfatal: ", "git"),
+    ("E: Unable", "apt apt-get"),
+    ("fatal: ", "git"),
 ];
+
+const REFUSALS: [&str; 4] = ["PEP 668", "externally-managed", "Permission denied", "frontend lock"];
 
 impl Script {
     /// The index of the part that produced this error, or None when that is unclear.
@@ -37,15 +45,17 @@ impl Script {
         let heard = self.narrow(&everything, |part| !part.muted);
         let speakers = speakers(&key_line);
         let mut suspects = self.those(&everything, |part| speakers.iter().any(|speaker| goes_by(part, speaker)));
-        if suspects.is_empty() && speakers.first().is_some_and(|speaker| among(speaker, SHELLS)) {
+        if suspects.is_empty() && speakers.first() == Some(&SHELL) {
             suspects = self.those(&heard, |part| is_named(part, &key_line));
         }
         if suspects.is_empty() {
             suspects = self.workers(&heard);
         }
         let traceback = output.contains("Traceback (most recent call last)");
-        let signed: Vec<&str> =
-            SIGNATURES.iter().filter(|(mark, _)| output.contains(mark)).map(|pair| pair.1).collect();
+        let signed_in = |text: &str| -> Vec<&str> {
+            SIGNATURES.iter().filter(|(mark, _)| text.contains(mark)).map(|(_, tools)| *tools).collect()
+        };
+        let signed = Some(signed_in(&key_line)).filter(|tools| !tools.is_empty()).unwrap_or_else(|| signed_in(&output));
         let tests: [&dyn Fn(&Part) -> bool; 5] = [
             &|part| !part.muted,
             &|part| is_named(part, &key_line),
@@ -55,46 +65,60 @@ impl Script {
         ];
         match tests.into_iter().fold(suspects, |suspects, test| self.narrow(&suspects, test))[..] {
             [only] => Some(only),
+            // A refusal that any call to this installer meets is met by the first.
+            [first, ref others @ ..]
+                if REFUSALS.iter().any(|refusal| output.contains(refusal))
+                    && self.parts[first].effect == Effect::Installs
+                    && others.iter().all(|&other| self.parts[other].tool() == self.parts[first].tool()) =>
+            {
+                Some(first)
+            }
+            [first, ..] if speakers.first() == Some(&SHELL) && key_line.contains("not found") => {
+                Some(first).filter(|_| speakers.get(1).is_some_and(|name| goes_by(&self.parts[first], name)))
+            }
             _ => None,
         }
     }
 
     /// A non-zero exit that is an answer, not a failure: no match, a difference, no such program.
     pub fn is_answer(&self, exit_code: Option<i64>, output: &str) -> bool {
-        let deciding = || self.parts.iter().filter(|part| part.decides);
-        let asked = deciding().enumerate().filter(|(_, part)| answers_with(part, exit_code.unwrap_or(1))).last();
-        let Some((asker, _)) = asked else { return false };
+        let code = exit_code.unwrap_or(1);
+        let Some(asker) = (0..self.parts.len()).rfind(|&index| self.may_answer(index, code)) else { return false };
         let output = text::head_and_tail(output, 16_384);
         let output = text::plain(&output);
-        if !self.understood || output.lines().any(|line| self.is_complaint(line)) {
+        let said = || output.lines().filter(|line| !line.trim().is_empty() && !line.starts_with("Exit code "));
+        if !self.understood || said().any(|line| self.is_complaint(line)) {
             return false;
         }
-        if self.parts.iter().all(|part| !is_worker(part)) {
+        if said().next().is_none() || !self.parts.iter().any(is_worker) {
             return true;
         }
-        // Other work ran too. What follows the question in a chain may have failed in any words.
-        let later_work = deciding().skip(asker + 1).any(is_worker);
-        let rival = deciding().any(is_worker);
-        let sounds_bad = || {
-            let last = output.lines().rev().filter(|line| !line.trim().is_empty()).take(5);
-            last.map(str::to_ascii_lowercase)
-                .any(|line| ["error", "fail", "fatal", "not found", "cannot"].iter().any(|word| line.contains(word)))
-        };
-        output.trim().is_empty() || !(later_work || diagnose::shows_failure(&output) || rival && sounds_bad())
+        // Other work ran too, and may have failed in any words.
+        let later_work = self.parts[asker + 1..].iter().any(|part| part.decides && is_worker(part));
+        let sounds_bad = said().rev().take(5).map(str::to_ascii_lowercase).any(|line| {
+            ["error", "fail", "fatal", "exception", "not found", "cannot", "no module"]
+                .iter()
+                .any(|word| line.contains(word))
+        });
+        !(later_work || sounds_bad || diagnose::shows_failure(&output))
+    }
+
+    /// Some clients run every command with `pipefail`, so the start of a pipeline may have set the exit code too.
+    fn may_answer(&self, index: usize, code: i64) -> bool {
+        const CLOSED_PIPE: i64 = 141;
+        let part = &self.parts[index];
+        let later = self.parts[index + 1..].iter().take(8).take_while(|later| later.joint == Joint::Pipe);
+        later.last().unwrap_or(part).decides && answers_with(part, code) || code == CLOSED_PIPE && part.tool() == "head"
     }
 
     fn is_complaint(&self, line: &str) -> bool {
-        let speakers = speakers(line);
-        let Some(&speaker) = speakers.first() else { return false };
-        let remark = speaker == "which" || line.ends_with("binary file matches") || line.contains(": warning: ");
-        let says_absent = among(speaker, SHELLS) && speakers.get(1).is_some_and(|builtin| among(builtin, "type hash"));
-        !remark
-            && !says_absent
-            && (among(speaker, SHELLS) && line.contains(": ")
-                || self
-                    .parts
-                    .iter()
-                    .any(|part| goes_by(part, speaker) || part.tool() == "git" && among(speaker, "fatal error")))
+        match speakers(line)[..] {
+            _ if line.ends_with("binary file matches") || line.contains(": warning: ") => false,
+            [] | ["which"] | [SHELL, "type" | "hash"] => false,
+            [SHELL, ..] | ["grep"] => true,
+            ["fatal" | "error"] => self.parts.iter().any(|part| part.tool() == "git"),
+            [speaker, ..] => self.parts.iter().any(|part| goes_by(part, speaker)),
+        }
     }
 
     fn those(&self, among: &[usize], test: impl Fn(&Part) -> bool) -> Vec<usize> {
@@ -122,18 +146,19 @@ impl Script {
 
 fn is_worker(part: &Part) -> bool {
     part.effect >= Effect::Installs
-        && !among(part.tool(), "rm mkdir cp mv chmod ln cat echo printf sed tee touch rmdir")
+        && !among(part.tool(), "rm mkdir cp mv chmod ln cat echo printf sed tee touch rmdir find")
 }
 
 /// The names before the message in `bash: line 1: cd: x: No such file` or `grep: x: Is a directory`.
 fn speakers(line: &str) -> Vec<&str> {
-    let Some((prefix, _)) = line.rsplit_once(": ") else { return Vec::new() };
+    let Some((prefix, _)) = line.rsplit_once(": ").filter(|_| !line.starts_with(' ')) else { return Vec::new() };
     let is_position = |field: &str| field.trim_start_matches("line ").bytes().all(|byte| byte.is_ascii_digit());
     let mut fields = prefix.split(':').map(str::trim).filter(|field| !is_position(field)).map(base_name);
-    let Some(first) = fields.next().filter(|_| !line.starts_with(' ')) else { return Vec::new() };
-    if among(first, SHELLS) {
+    let Some(first) = fields.next() else { return Vec::new() };
+    // Some clients save the command as a script, whose name the shell then signs with.
+    if among(first, SHELLS) || prefix.contains(".sh: line ") && prefix.starts_with('/') {
         let missing = line.split_once("command not found: ").map(|(_, name)| name);
-        [first].into_iter().chain(missing.or_else(|| fields.next())).collect()
+        [SHELL].into_iter().chain(missing.or_else(|| fields.next())).collect()
     } else if prefix.split(": ").next().is_some_and(|name| !name.contains(':')) {
         vec![first]
     } else {
@@ -163,14 +188,11 @@ fn is_named(part: &Part, line: &str) -> bool {
 
 fn is_in_traceback(part: &Part, output: &str) -> bool {
     let Some((_, frames)) = output.rsplit_once("Traceback (most recent call last)") else { return false };
-    let entry = frames.lines().filter_map(|line| line.trim_start().strip_prefix("File \"")?.split('"').next());
-    let Some(file) = entry.into_iter().find(|file| !file.contains("runpy")) else { return false };
+    let mut files = frames.lines().filter_map(|line| line.trim_start().strip_prefix("File \"")?.split('"').next());
+    let Some(file) = files.find(|file| !file.contains("runpy")) else { return false };
     match file {
         "<string>" => part.tool() == "python" && part.has("-c"),
-        "<stdin>" => {
-            part.tool() == "python" && !part.has("-c") && among(part.subcommands()[0], "-")
-                || part.tool() == "python" && part.arguments().is_empty()
-        }
+        "<stdin>" => part.tool() == "python" && matches!(part.subcommands()[0], "" | "-"),
         _ => {
             file.split(['/', '\\'])
                 .rev()

@@ -2,7 +2,7 @@
 
 use super::{Part, among, is_reading_verb};
 
-const READERS: &str = "cat ls echo grep head tail wc pwd which true false test [ [[ : printf rg ag ack diff cmp comm cut tr \
+pub const READERS: &str = "cat ls echo grep head tail wc pwd which true false test [ [[ : printf rg ag ack diff cmp comm cut tr \
     nl tac rev od hexdump strings file stat du df free ps pgrep pidof top lsof ss netstat uname whoami id groups \
     printenv type whereis command basename dirname realpath readlink less more column paste join fold expand seq expr \
     bc sleep wait jobs jq md5sum sha1sum sha256sum sha512sum shasum cksum nproc lscpu uptime locale man ldd nm objdump \
