@@ -32,6 +32,11 @@ const AFTERTHOUGHTS: &[&str] = &[
     " in locally installed",
     " or its corresponding type",
     " (tried to allocate",
+    " (consider renaming",
+    " (unknown location",
+    " while calling a Python",
+    " (line ",
+    " or .bundle/",
 ];
 
 /// Wordings that differ between versions of a tool.
@@ -39,6 +44,8 @@ const SYNONYMS: &[(&str, &str)] = &[
     ("ModuleNotFoundError: ", ""),
     ("ImportError: No module", "No module"),
     ("AssertionError [ERR_ASSERTION]: ", ""),
+    ("from partially initialized module ", "from "),
+    ("partially initialized ", ""),
     ("java.lang.", ""),
     ("java.util.", ""),
     ("[*] ", ""),
@@ -71,6 +78,8 @@ pub fn of(cause: &Cause) -> String {
     }
     let message = cause.message.trim_start_matches("Error: ");
     let message = AFTERTHOUGHTS.iter().fold(message, |text, mark| text.before(mark));
+    let message = message.after(": error while loading shared libraries: ").unwrap_or(message);
+    let message = if message.contains("cannot import name") { message.before(" (") } else { message };
     // Ruby shows the receiver with all its fields.
     let message = if message.contains("#<") { message.before(" @") } else { message };
     // MSBuild appends the project.
@@ -163,6 +172,12 @@ fn stable_words(text: &str, keep_numbers: bool) -> String {
         "ould not find",
         "annot load",
         "annot access",
+        "File exists",
+        "not empty",
+        "Read-only",
+        "not permitted",
+        "GET /",
+        "POST /",
     ]);
     let mut stable = String::with_capacity(text.len());
     let (mut rest, mut previous) = (text.as_str(), "");
@@ -209,8 +224,12 @@ fn token_length(text: &str) -> usize {
 /// Only the last part of an absolute path travels, and only if it is what the error is about.
 fn push_path(stable: &mut String, path: &str, previous: &str, about_a_file: bool) {
     let name = path.base_name();
-    let is_place = ["in", "from", "at", "under", "inside", "by"].contains(&previous) || name.contains(':');
-    if !is_place && (about_a_file || name.extension().is_some()) {
+    if ["in", "from", "at", "under", "inside", "by"].contains(&previous) {
+        // Versions differ in whether they say where.
+        if let Some(kept) = stable.strip_suffix(' ').and_then(|words| words.strip_suffix(previous)) {
+            stable.truncate(kept.len());
+        }
+    } else if !name.contains(':') && (about_a_file || name.extension().is_some()) {
         push_masked(stable, name);
     }
 }
@@ -250,7 +269,7 @@ fn push_masked(stable: &mut String, word: &str) {
     let mut rest = word;
     while !rest.is_empty() {
         let (part, after) = rest.split_at(rest.find(|c| !is_word(c)).unwrap_or(rest.len()));
-        let kept = stable_part(part);
+        let kept = stable_part(part, word.contains('.'));
         stable.push_str(kept);
         if kept.len() < part.len() && !stable.ends_with('#') {
             stable.push('#');
@@ -263,7 +282,7 @@ fn push_masked(stable: &mut String, word: &str) {
     }
 }
 
-fn stable_part(part: &str) -> &str {
+fn stable_part(part: &str, is_dotted: bool) -> &str {
     const UNITS: &[&str] = &["", "s", "ms", "us", "µs", "ns", "m", "h", "B", "kB", "KB", "MB", "GB", "KiB", "MiB", "Z"];
     let has_digit = part.bytes().any(|byte| byte.is_ascii_digit());
     let is_measure = part.after_number().is_some_and(|unit| {
@@ -272,7 +291,9 @@ fn stable_part(part: &str) -> &str {
     let is_hash =
         part.starts_with("0x") || part.len() >= 7 && has_digit && part.bytes().all(|byte| byte.is_ascii_hexdigit());
     let is_random = part.starts_with("tmp") && part.len() == 11;
-    let is_position = part.strip_any(&["L", "C", "v"]).is_some_and(|number| number.is_number() && number.len() < 4);
+    // `v1.2.3` is a version and `L2.C3` a position, but `v1` is a name.
+    let is_position =
+        is_dotted && part.strip_any(&["L", "C", "v"]).is_some_and(|number| number.is_number() && number.len() < 4);
     if is_measure || is_hash || is_random || is_position {
         return "";
     }

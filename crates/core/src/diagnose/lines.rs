@@ -30,7 +30,14 @@ pub struct Line<'a> {
 
 /// The lines that hold any text.
 pub fn split(output: &str) -> Vec<Line<'_>> {
-    output.lines().filter_map(Line::read).collect()
+    let lines: Vec<_> = output.lines().filter_map(Line::read).collect();
+    let text = output.trim().before("\n").first_bytes(LONGEST_LINE);
+    // Output that is all prefix is still shown.
+    if lines.is_empty() && !text.is_empty() {
+        vec![Line { whole: text, text, indent: 0, tag: Tag::None }]
+    } else {
+        lines
+    }
 }
 
 impl<'a> Line<'a> {

@@ -55,7 +55,6 @@ const VERDICTS: &[&str] = &[
     "error Command failed",
     "error during build:",
     "Failed to compile.",
-    "Node.js v",
     "--- FAIL: ",
     "FAIL\t",
     "BUILD FAILED",
@@ -93,7 +92,9 @@ pub fn shows_failure(output: &str) -> bool {
     let mut lines = tail.lines().rev().filter(|line| !line.trim().is_empty());
     let Some(last) = lines.next() else { return false };
     let ends_in_exception = is_exception(last) && (tail.contains("  File \"") || last.contains("No module named"));
+    let node_crashed = last.starts_with("Node.js v") && tail.has_any(&["    at ", "}\n"]);
     ends_in_exception
+        || node_crashed
         || std::iter::once(last).chain(lines).find_map(failed).unwrap_or_else(|| has_uncaught_traceback(&tail))
 }
 
@@ -112,8 +113,7 @@ fn is_exception(line: &str) -> bool {
 fn failed(line: &str) -> Option<bool> {
     let line = line.trim_end();
     if line.trim_start_matches('\u{2009}').starts_with_any(VERDICTS) {
-        // `node --version` and banners print a version too, but a crash prints nothing else on the line.
-        return (!line.starts_with("Node.js v") || line.split(' ').count() == 2).then_some(true);
+        return Some(true);
     }
     let bare = line.trim_matches(['=', ' ']);
     if let Some(tally) = bare
@@ -165,7 +165,7 @@ fn is_complaint(line: &str) -> bool {
         return true;
     }
     if program.before("[") == "make" {
-        return message.starts_with("*** ");
+        return message.starts_with("*** ") && !message.ends_with("(ignored)");
     }
     let compiled = || {
         let (_, rest) = located(Line::read(line)?.text)?;
@@ -174,5 +174,6 @@ fn is_complaint(line: &str) -> bool {
                 || rest.strip_prefix("error ").is_some_and(|rest| is_code(rest.before(":"))),
         )
     };
-    line.contains("error") && compiled() == Some(true)
+    // A search of the source gives positions too, but keeps the indentation.
+    line.has_any(&[": error", "- error", ": fatal error"]) && !line.ends_with([',', '{']) && compiled() == Some(true)
 }

@@ -7,8 +7,20 @@ use super::words::Scan;
 
 /// Text that only one stack's tools print.
 const MARKERS: &[(Stack, &[&str])] = &[
-    (Python, &["Traceback (most", "site-packages", "pytest", "pip ", "pyproject.toml", "uv.lock", "requirements.txt"]),
-    (Node, &["node_modules", "node:internal", "npm ", "Node.js v", "package.json", "yarn ", "ESLint"]),
+    (
+        Python,
+        &[
+            "Traceback (most",
+            "site-packages",
+            "pytest",
+            "pip ",
+            " pip.",
+            "pyproject.toml",
+            "uv.lock",
+            "requirements.txt",
+        ],
+    ),
+    (Node, &["node_modules", "node:internal", "(node:", "npm ", "Node.js v", "package.json", "yarn ", "ESLint"]),
     (Rust, &["Cargo.", "cargo ", "rustc", "RUST_BACKTRACE", "could not compile `", "crates.io"]),
     (Go, &["goroutine ", "go.mod", "go.sum"]),
     (Java, &["java.lang.", "Maven", "maven", "Gradle", "pom.xml", "main class"]),

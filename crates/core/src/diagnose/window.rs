@@ -16,6 +16,21 @@ const AROUND: usize = 4 << 10;
 /// How many lines in the middle of a huge log are tried for each mark.
 const TRIES: usize = 3000;
 
+const MARKS: &[&str] = &[
+    ": error",
+    "error[",
+    "rror:",
+    "error\x1b",
+    "ERROR",
+    "FAIL",
+    "Exception",
+    "panic",
+    "fatal",
+    "● ",
+    "undefined ref",
+    "not found",
+];
+
 /// Plain text. Of a huge log: both ends, and what surrounds the most telling line between them.
 pub fn readable(output: &str) -> Cow<'_, str> {
     if output.len() <= HEAD + TAIL + 2 * AROUND {
@@ -42,7 +57,7 @@ fn whole_lines(output: &str, start: usize, end: usize) -> &str {
 fn telling_line(output: &str, start: usize, end: usize) -> Option<usize> {
     let bytes = output.as_bytes();
     let mut best = None;
-    for mark in ["rror", "RROR", "FAIL", "xception", "panic", "atal", "● ", "undefined", "not found"] {
+    for mark in MARKS {
         let finder = memmem::Finder::new(mark);
         let mut from = start;
         for _ in 0..TRIES {

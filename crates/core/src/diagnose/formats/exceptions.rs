@@ -44,10 +44,18 @@ pub fn is_assertion(message: &str) -> bool {
 }
 
 pub fn read(lines: &[Line<'_>], at: usize) -> Option<Cause> {
-    let exception = thrown(lines[at].text)?;
+    let text = lines[at].text;
+    // A program's own class may have any name, so only the trace below gives it away.
+    let own_class = || {
+        let traced =
+            lines.get(at + 1).is_some_and(|next| next.indent > lines[at].indent && next.text.starts_with("at "));
+        let named = traced && unqualified(text).starts_with(char::is_uppercase);
+        (named && text[class_name(text).len()..].starts_with(": ")).then_some(text)
+    };
+    let exception = thrown(text).or_else(own_class)?;
     let name = class_name(exception);
     // Without a trace, `Error: …` is any tool's message.
-    let traced = || following(lines, at, 12).any(|(_, line)| line.text.starts_with("at "));
+    let traced = || text.starts_with('[') || following(lines, at, 12).any(|(_, line)| line.text.starts_with("at "));
     if matches!(name, "Error" | "Failure" | "Timeout") && (name == exception || !traced()) {
         return None;
     }
@@ -155,6 +163,13 @@ pub fn single(lines: &[Line<'_>], at: usize) -> Cause {
         let goes_on = message.ends_with(':') || message.has_any(&[" validation error for ", " validation errors for "]);
         if goes_on && !next.is_frame() && !next.text.starts_with(['=', '_']) {
             cause = cause.continued(index, next.text);
+            // Prisma quotes the call before it says what was wrong with it.
+            if next.text.starts_with("Invalid `") {
+                let report = following(lines, index, 12).take_while(|(_, line)| !line.is_frame());
+                if let Some((last, line)) = report.last() {
+                    cause = cause.continued(last, line.text);
+                }
+            }
             // RSpec prints Ruby's class on a line of its own.
             if next.text.starts_with("cannot load such file") {
                 cause.message = next.text.to_owned();

@@ -10,9 +10,8 @@ const VERDICT: &str = "--- FAIL: ";
 
 pub fn read(lines: &[Line<'_>], at: usize) -> Option<Cause> {
     let test = lines[at].text.strip_prefix(VERDICT)?.before(" (");
-    let subtest_failed =
-        text_at(lines, at + 1).strip_prefix(VERDICT).is_some() && lines[at + 1].indent > lines[at].indent;
-    if subtest_failed {
+    let mut nested = following(lines, at, 200).take_while(|(_, line)| line.indent > lines[at].indent);
+    if nested.any(|(_, line)| line.text.starts_with(VERDICT)) {
         return Some(Cause::line(Rank::Wrapper, lines, at));
     }
     if text_at(lines, at + 1).starts_with("panic: ") {

@@ -52,6 +52,7 @@ const COMPLAINTS: &[&str] = &[
     "illegal option",
     "missing ",
     "is not a",
+    "bad ",
     "not in ",
     "nexpected ",
     "expected ",
@@ -66,12 +67,14 @@ pub fn read(lines: &[Line<'_>], at: usize) -> Option<Cause> {
     if lines[at].tag == Tag::Aside || lines[at].is_frame() {
         return None;
     }
-    [git, database, labelled, program].iter().find_map(|reader| reader(lines, at))
+    [git, database, logged, labelled, program].iter().find_map(|reader| reader(lines, at))
 }
 
 fn git(lines: &[Line<'_>], at: usize) -> Option<Cause> {
     let text = lines[at].text;
-    let cause = if text.starts_with("CONFLICT (") {
+    let cause = if text.starts_with("The following paths are ignored") {
+        Cause::line(Rank::Message, lines, at).detailed(at + 1, text_at(lines, at + 1))
+    } else if text.starts_with("CONFLICT (") {
         Cause::line(Rank::Message, lines, at)
     } else if text.starts_with_any(&["! [rejected]", "! [remote rejected]"]) {
         // The local side is whatever the command called it.
@@ -103,6 +106,16 @@ fn database(lines: &[Line<'_>], at: usize) -> Option<Cause> {
         text.strip_prefix("ERROR ")?.after_number()?.strip_prefix(" (")?.after(": ")?
     };
     Some(Cause::new(Rank::Message, lines, at, message).of(Stack::Sql))
+}
+
+/// A structured log line: `time=… level=error msg="…"`.
+fn logged(lines: &[Line<'_>], at: usize) -> Option<Cause> {
+    let level = lines[at].text.after("level=")?;
+    let message = level.after("msg=")?;
+    if level.starts_with_any(&["error", "fatal", "ERROR"]) {
+        return Some(Cause::new(Rank::Message, lines, at, message));
+    }
+    Some(Cause { vague: true, ..Cause::new(Rank::LastLine, lines, at, message) })
 }
 
 fn labelled(lines: &[Line<'_>], at: usize) -> Option<Cause> {

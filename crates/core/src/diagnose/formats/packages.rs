@@ -1,5 +1,6 @@
 //! Package managers and build tools that bury one telling line in a long report.
 
+use super::exceptions::thrown;
 use super::{following, text_at, wrappers};
 use crate::diagnose::Stack;
 use crate::diagnose::cause::{Cause, Rank};
@@ -53,7 +54,7 @@ fn npm(lines: &[Line<'_>], at: usize) -> Option<Cause> {
         cause.message = "ERESOLVE".to_owned();
         let conflict = block().find(|(_, line)| line.text.starts_with("Could not resolve dependency"));
         if let Some((index, _)) = conflict.filter(|(index, _)| *index < end) {
-            cause = cause.detailed(index + 1, lines[index + 1].text);
+            cause = cause.citing(index).detailed(index + 1, lines[index + 1].text);
         }
     }
     Some(cause)
@@ -96,6 +97,10 @@ fn jvm(lines: &[Line<'_>], at: usize) -> Option<Cause> {
             key_line: reason.to_owned(),
             ..Cause::new(rank, lines, at, reason.before(" in central").before(": Failure to find"))
         }
+    } else if text == "APPLICATION FAILED TO START" {
+        let (label, _) =
+            following(lines, at, 3).find(|(index, line)| line.text == "Description:" && index + 1 < lines.len())?;
+        Cause::line(Rank::Diagnostic, lines, label + 1).citing(at).citing(label)
     } else if text == "* What went wrong:" {
         let report = following(lines, at, 12).take_while(|(_, line)| !line.text.starts_with("* "));
         let (index, line) = report.filter(|(index, line)| *index == at + 1 || line.text.starts_with("> ")).last()?;
@@ -137,6 +142,10 @@ fn others(lines: &[Line<'_>], at: usize) -> Option<Cause> {
     let next = text_at(lines, at + 1);
     if text == "Problem 1" && next.starts_with("- ") {
         return Some(Cause::line(Rank::Message, lines, at + 1).citing(at).of(Stack::Php));
+    }
+    if ["rake aborted!", "rails aborted!", "bin/rails aborted!"].contains(&text) && !next.is_empty() {
+        let message = thrown(next).and_then(|exception| exception.after(": ")).unwrap_or(next);
+        return Some(Cause::new(Rank::Crash, lines, at + 1, message).citing(at).of(Stack::Ruby));
     }
     if text.ends_with("import cycle not allowed") {
         return Some(Cause::new(Rank::Diagnostic, lines, at, "import cycle not allowed").of(Stack::Go));

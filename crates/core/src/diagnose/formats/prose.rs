@@ -120,7 +120,7 @@ pub fn read(lines: &[Line<'_>], unread: &[usize], best: Option<Cause>) -> Cause 
 }
 
 fn last_line(lines: &[Line<'_>], unread: &[usize], best: Option<Cause>) -> Cause {
-    let last = unread.iter().copied().rfind(|&at| says_something(&lines[at]));
+    let last = unread.iter().copied().rfind(|&at| says_something(&lines[at]) && !is_warning(lines[at].text));
     // A client's note of the exit code, or a CI system's, explains less than the last thing that was printed.
     let only_status =
         |notice: &Cause| notice.key_line.starts_with_any(&["Exit code", "Process completed", "The command"]);

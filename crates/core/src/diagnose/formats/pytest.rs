@@ -81,7 +81,14 @@ fn exception_in_block(lines: &[Line<'_>], at: usize) -> usize {
 
 fn summary_line(lines: &[Line<'_>], at: usize) -> Option<Cause> {
     let (test, message) = summarised(lines[at].text)?;
-    let cause = Cause::new(Rank::Message, lines, at, unqualified(message));
+    let mut cause = Cause::new(Rank::Message, lines, at, unqualified(message));
+    // A plugin may report without `E` lines, and the summary then shows only the start of what it said.
+    let start = message.strip_suffix("...").and_then(|cut| cut.after(": ")).filter(|start| start.len() > 12);
+    if let Some((_, line)) =
+        start.and_then(|start| preceding(lines, at, 60).find(|(_, line)| line.text.starts_with(start)))
+    {
+        cause.key_line = line.text.to_owned();
+    }
     if lines[at].text.starts_with("FAILED") && (message.is_empty() || may_be_assertion(message)) {
         return Some(failed_assertion(cause, at, test));
     }

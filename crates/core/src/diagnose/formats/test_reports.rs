@@ -2,10 +2,10 @@
 
 use super::exceptions::{self, is_assertion, thrown};
 use super::{compilers, following, runtimes, text_at};
-use crate::diagnose::Stack;
 use crate::diagnose::cause::{Cause, Rank};
-use crate::diagnose::lines::Line;
+use crate::diagnose::lines::{Line, Tag};
 use crate::diagnose::words::{Scan, located};
+use crate::diagnose::{Stack, stack};
 
 struct Heading<'a> {
     test: &'a str,
@@ -33,8 +33,18 @@ pub fn read(lines: &[Line<'_>], at: usize) -> Option<Cause> {
     }
     cause.stack = heading.stack.or(cause.stack);
     let whole_suite = heading.test == "Test suite failed to run";
+    // Jest reads source through its own transforms, so the same message from Node has another cure.
+    if whole_suite && cause.message.starts_with("SyntaxError") {
+        cause = cause.detailed(at, "jest");
+    }
     if (of_this_test || cause.vague) && !whole_suite {
-        cause = Cause { vague: false, ..cause.detailed(at, heading.test) };
+        // Summaries and other reporters leave out the class of an assertion.
+        if let Some(message) =
+            cause.message.after(": ").filter(|_| thrown(&cause.message).is_some() && is_assertion(&cause.message))
+        {
+            cause.message = message.to_owned();
+        }
+        cause = Cause { vague: false, ..cause.detailed(at, method_name(heading.test)) };
         // Mocha spreads the name over several lines, and ends it with a colon.
         if lines[at].text.after_number().is_some() && text_at(lines, cause.at - 1).ends_with(':') && cause.at - 1 > at {
             let last = cause.at - 1;
@@ -99,6 +109,11 @@ fn rspec(lines: &[Line<'_>], at: usize) -> (Cause, bool) {
     (cause.citing(at).of(Stack::Ruby), peculiar)
 }
 
+/// JUnit's runners write one test as `adds(shop.CartTest)` or as `shop.CartTest.adds`.
+fn method_name(test: &str) -> &str {
+    if test.contains(' ') { test } else { test.before("(").rsplit('.').next().unwrap_or(test) }
+}
+
 fn is_reason(line: &Line<'_>) -> bool {
     !line.is_frame()
         && !line.is_source()
@@ -146,6 +161,15 @@ fn heading<'a>(line: &Line<'a>) -> Option<Heading<'a>> {
 /// A test that is only named as failed, in a list or a progress line.
 fn listed(lines: &[Line<'_>], at: usize) -> Option<Cause> {
     let text = lines[at].text;
+    // Surefire's summary: `CartTest.adds:8 expected:<30> but was:<25>`.
+    if lines[at].tag == Tag::Error
+        && let Some((test, message)) = located(text)
+        && test.before(".").contains("Test")
+        && !test.contains('/')
+        && stack::of_file(test).is_none()
+    {
+        return Some(Cause::new(Rank::Diagnostic, lines, at, message).detailed(at, method_name(test)).of(Stack::Java));
+    }
     let test = if let Some(test) = text.strip_any(&["✕ ", "[  FAILED  ] ", "FAIL: ", "rspec ./", "(fail) "]) {
         test.before(" (")
     } else if let Some(test) = text.strip_suffix(" ... FAILED") {
