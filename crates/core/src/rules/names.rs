@@ -3,7 +3,8 @@
 
 use std::borrow::Cow;
 
-pub const TABLES: [&str; 9] = ["pypi", "npm", "types", "header", "library", "program", "import", "include", "using"];
+pub const TABLES: [&str; 10] =
+    ["pypi", "npm", "types", "header", "library", "program", "import", "include", "using", "compose"];
 
 const PYPI: &str = "yaml=PyYAML cv2=opencv-python PIL=Pillow sklearn=scikit-learn skimage=scikit-image \
     bs4=beautifulsoup4 dotenv=python-dotenv dateutil=python-dateutil jwt=PyJWT jose=python-jose Crypto=pycryptodome \
@@ -73,6 +74,17 @@ const USINGS: &str = "List=System.Collections.Generic Dictionary=System.Collecti
     Regex=System.Text.RegularExpressions JsonSerializer=System.Text.Json HttpClient=System.Net.Http File=System.IO \
     Stopwatch=System.Diagnostics CultureInfo=System.Globalization Console=System";
 
+const COMPOSE_KEYS: &str = "build command configs container_name depends_on entrypoint env_file environment expose \
+    extra_hosts healthcheck hostname image labels networks ports profiles restart secrets services user volumes \
+    working_dir";
+
+/// The one key that is a typo away.
+fn nearest(keys: &'static str, name: &str) -> Option<&'static str> {
+    let name = Some(name).filter(|name| name.len() < 30 && !keys.split(' ').any(|key| key == *name))?;
+    let mut near = keys.split(' ').filter(|key| strsim::osa_distance(key, name) <= 1 + name.len() / 8);
+    near.next().filter(|_| near.next().is_none())
+}
+
 fn find(table: &'static str, name: &str) -> Option<&'static str> {
     let fits = |key: &str| key.strip_suffix('*').map_or(key == name, |start| name.starts_with(start));
     table.split(' ').filter_map(|entry| entry.split_once('=')).find(|(key, _)| fits(key)).map(|(_, answer)| answer)
@@ -93,6 +105,7 @@ pub fn translate<'a>(table: &str, name: &'a str) -> Option<Cow<'a, str>> {
         "import" => format!("{}.{name}", find(JAVA_IMPORTS, name)?).into(),
         "include" => find(INCLUDES, name.trim_start_matches("std::"))?.into(),
         "using" => find(USINGS, first(&['<']))?.into(),
+        "compose" => nearest(COMPOSE_KEYS, name)?.into(),
         _ => return None,
     })
 }
