@@ -67,7 +67,10 @@ fn likelier(earlier: Option<Cause>, later: Cause) -> Cause {
     let Some(earlier) = earlier else { return later };
     // A program survived every exception but its last, while a tool's first complaint explains the rest.
     let last_wins = later.rank == Rank::Crash && earlier.rank == Rank::Crash && (earlier.vague || !later.vague);
-    if later.rank > earlier.rank || last_wins { later } else { earlier }
+    let ends_traceback = earlier.key_line.starts_with("Traceback")
+        && exceptions::thrown(&later.key_line).is_some()
+        && later.rank == earlier.rank;
+    if later.rank > earlier.rank || last_wins || ends_traceback { later } else { earlier }
 }
 
 /// Up to `count` lines after `at`, with their indexes.

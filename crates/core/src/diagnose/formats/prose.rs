@@ -17,6 +17,7 @@ const PHRASES: &[&str] = &[
     "denied",
     "refused",
     "does not exist",
+    "does not contain",
     "doesn't exist",
     "not allowed",
     "not permitted",
