@@ -63,11 +63,21 @@ function describeCall({ tool, callID }, args, directory) {
   }
   const input = Object.fromEntries(Object.entries(args).map(([name, value]) => [ARGUMENT_NAMES[name] ?? name, value]));
   if (typeof input.file_path === "string") input.file_path = resolve(directory, input.file_path);
-  if (typeof input.patch === "string") {
-    const headers = input.patch.matchAll(/^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)/gm);
-    input.file_paths = Array.from(headers, ([, path]) => resolve(directory, path.trim()));
-  }
-  return { ...call, input };
+  return { ...call, input: typeof input.patch === "string" ? patchInput(input.patch, directory) : input };
+}
+
+/**
+ * The changed lines are told only when it is clear which file they are in.
+ * @param {string} patch
+ * @param {string} directory
+ */
+function patchInput(patch, directory) {
+  /** @param {RegExp} pattern */
+  const captured = (pattern) => Array.from(patch.matchAll(pattern), (match) => match[1]);
+  const paths = captured(/^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)/gm);
+  const input = { patch, file_paths: paths.map((path) => resolve(directory, path.trim())) };
+  if (paths.length !== 1) return input;
+  return { ...input, old_string: captured(/^-(.*)/gm).join("\n"), new_string: captured(/^\+(.*)/gm).join("\n") };
 }
 
 /**
@@ -226,10 +236,10 @@ export const Moth = async ({ directory }) => {
         send("agent_error", sessionID, { message: `${error.name}: ${error.data?.message ?? ""}` });
       } else if (type === "session.deleted") {
         end(info.id);
-      } else if (type === "server.instance.disposed") {
-        [...briefs.keys()].forEach(end);
       }
     }),
+
+    dispose: failOpen(() => [...briefs.keys()].forEach(end)),
 
     // It runs before each model request, and what it changes is not stored.
     "experimental.chat.messages.transform": failOpen((_, /** @type {{ messages: Json[] }} */ { messages }) => {
