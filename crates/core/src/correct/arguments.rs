@@ -19,6 +19,9 @@ const OFFERS: [&str; 9] = [
     "perhaps",
     "allowed choices",
 ];
+/// Names that people give a subcommand out of habit.
+const SYNONYMS: [(&str, &str, &str); 4] =
+    [("git", "st", "status"), ("git", "co", "checkout"), ("git", "br", "branch"), ("cargo", "format", "fmt")];
 const TEST_HARNESS_FLAGS: &str =
     "--nocapture --no-capture --test-threads --ignored --include-ignored --exact --show-output --skip --list";
 
@@ -32,10 +35,7 @@ pub fn correct(case: &Case<'_>) -> Option<Fix> {
         return None;
     }
     let arguments = case.part.arguments();
-    if let Some(again) = arguments.first().filter(|first| first.text == case.part.program() && case.names(&first.text))
-    {
-        return Some(case.remove(again));
-    }
+
     let own = || arguments.iter().take(64).enumerate().take_while(|(_, word)| word.text != "--");
     let mut flags = own().filter(|(_, word)| word.text.starts_with('-'));
     flags.find_map(|(_, word)| flag(case, word)).or_else(|| own().find_map(|(at, word)| operand(case, at, word)))
@@ -61,6 +61,9 @@ fn flag(case: &Case<'_>, word: &Word) -> Option<Fix> {
     {
         return case.replace_start(word, typed, &doubled);
     }
+    if let Some(fix) = named.then(|| by_convention(case, word, typed)).flatten() {
+        return Some(fix);
+    }
     if !(named || case.names(&typed[1..]) && typed.starts_with("--")) || name.len() < 2 {
         return None;
     }
@@ -80,7 +83,9 @@ fn flag(case: &Case<'_>, word: &Word) -> Option<Fix> {
         || case.says("invalid argument")
         || case.says("invalid value")
         || case.says("invalid choice");
-    match spelling::nearest_word(typed, candidates().filter(|flag| flag.len() > 3)) {
+    let long = || candidates().filter(|flag| flag.len() > 3);
+    let same_dashes = long().filter(|flag| flag.starts_with("--") == typed.starts_with("--"));
+    match spelling::nearest_word(typed, same_dashes).or_else(|| spelling::nearest_word(typed, long())) {
         _ if is_valid => None,
         Some(meant) => case.replace_start(word, typed, meant),
         None if case.part.tool() == "cargo"
@@ -92,6 +97,28 @@ fn flag(case: &Case<'_>, word: &Word) -> Option<Fix> {
         }
         None => None,
     }
+}
+
+/// Flags that are right for another tool, or with another number of dashes.
+fn by_convention(case: &Case<'_>, word: &Word, typed: &str) -> Option<Fix> {
+    let (tool, subcommand) = (case.part.tool(), case.part.subcommands()[0]);
+    if case.part.arguments().len() == 1 && among(typed, "-v -V") {
+        return Some(case.replace(word, if among(tool, "java javac") { "-version" } else { "--version" }));
+    }
+    if tool == "cargo" && subcommand == "clippy" && among(typed, "-D -W -A") && !case.part.has("--") {
+        return Some(case.rewrite(word, format!("-- {typed}")));
+    }
+    let letters = match (tool, subcommand) {
+        ("ls", _) => "lahtrRS",
+        ("grep", _) => "rRnilvwEFco",
+        ("git", "checkout") => "b",
+        _ => "",
+    };
+    let cluster = word
+        .text
+        .strip_prefix("--")
+        .filter(|name| (1..=3).contains(&name.len()) && name.chars().all(|c| letters.contains(c)))?;
+    Some(case.replace(word, &format!("-{cluster}")))
 }
 
 /// Moves a flag of the test harness, with its value, behind `--`.
@@ -138,6 +165,18 @@ fn operand(case: &Case<'_>, at: usize, word: &Word) -> Option<Fix> {
     if !(case.names(typed) && quoted || parent_blamed) || among(typed, known) {
         return None;
     }
+    // A missing space, as in `git add.` or `git commit-m`.
+    if let Some((name, rest)) =
+        typed.rfind(['.', '-']).map(|at| typed.split_at(at)).filter(|(name, _)| among(name, known))
+    {
+        return (rest == "." || rest.len() == 2 && rest.starts_with('-'))
+            .then(|| case.rewrite(word, format!("{name} {rest}")));
+    }
+    if let Some((.., meant)) =
+        SYNONYMS.iter().find(|(tool, name, _)| (*tool, *name) == (part.tool(), typed) && typed == first)
+    {
+        return Some(case.replace(word, meant));
+    }
     let offered = offered_words(case, before);
     let candidates = offered
         .into_iter()
@@ -145,8 +184,7 @@ fn operand(case: &Case<'_>, at: usize, word: &Word) -> Option<Fix> {
         .filter(|candidate| is_plain(candidate) && !candidate.starts_with('-'));
     let meant = spelling::nearest_word(typed, candidates)?;
     let name = &word.text[..word.text.len() - typed.len()];
-    is_plain(name.trim_end_matches('=')).then_some(()).or(name.is_empty().then_some(()))?;
-    Some(case.replace(word, &format!("{name}{meant}")))
+    (name.is_empty() || is_plain(name.trim_end_matches('='))).then(|| case.replace(word, &format!("{name}{meant}")))
 }
 
 /// Text from the output gets into a command only if it is made of these.

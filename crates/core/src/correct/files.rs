@@ -2,7 +2,7 @@
 
 use super::case::{Case, Fix};
 use super::nearby::Place;
-use super::paths;
+use super::{interpreter, paths};
 use crate::shell::{Effect, Joint, Part, Word, among};
 
 /// Programs that only read the paths which they cannot find.
@@ -34,7 +34,13 @@ pub fn correct(case: &Case<'_>) -> Option<Fix> {
     if let Some(word) = inputs.find(|word| is_missing(file_in(&word.text)) && is_subject(case, word)) {
         return may_reread(case, &place, word).then(|| input(case, &place, word))?;
     }
-    output(case, &place, outputs.into_iter().find(|word| is_missing(&word.text))?)
+    let blames_source = case.part.tool() == "git" && case.says("renaming");
+    outputs.iter().find(|word| is_missing(&word.text) || blames_source)?;
+    let fixes =
+        outputs.into_iter().filter(|word| paths::is_literal(&word.text)).filter_map(|word| output(case, &place, word));
+    let mut fix: Fix = fixes.flatten().collect();
+    fix.dedup();
+    Some(fix).filter(|fix| !fix.is_empty())
 }
 
 /// The file in `tests/a.py::test_b` or `--config=a.toml`.
@@ -49,6 +55,7 @@ fn is_subject(case: &Case<'_>, word: &Word) -> bool {
     text.contains(['/', '.', '\\'])
         || ["'", "\"", "’", "`", ":"].iter().any(|after| case.line.contains(&format!("{text}{after}")))
         || case.line.ends_with(text)
+        || case.says("is not in std")
 }
 
 /// Whether another file may take this one's place without the risk of changing or losing it.
@@ -88,7 +95,13 @@ fn input(case: &Case<'_>, place: &Place<'_>, word: &Word) -> Option<Fix> {
         return Some(fix);
     }
     let typed = file_in(&word.text);
-    let mut meant = place.nearest(typed)?;
+    let activation = || {
+        interpreter::environment(case)
+            .filter(|_| paths::name(typed) == "activate")
+            .map(|folder| format!("{folder}/bin/activate"))
+    };
+    let go_file = || Some(format!("{typed}.go")).filter(|_| case.says("is not in std"));
+    let mut meant = activation().filter(|path| place.exists(path)).or_else(go_file).or_else(|| place.nearest(typed))?;
     let entry = case.entry(&meant)?;
     if among(case.part.tool(), "cd pushd") {
         let next = case.script.parts.get(case.index + 1).filter(|next| next.joint == Joint::And);
@@ -102,7 +115,11 @@ fn input(case: &Case<'_>, place: &Place<'_>, word: &Word) -> Option<Fix> {
         };
     }
     if Some(word) == case.program() {
-        (entry.executable && !entry.folder).then_some(())?;
+        if !entry.executable || entry.folder {
+            return Some(
+                case.rewrite(word, format!("{} {}", interpreter::for_file(case, &meant)?, case.quote(&meant))),
+            );
+        }
         meant = if meant.contains(['/', '\\']) { meant } else { format!("./{meant}") };
     } else if entry.folder && among(case.part.tool(), "cat head tail source . bash sh") {
         return None;
@@ -134,6 +151,7 @@ fn outputs<'a>(case: &Case<'a>) -> Vec<&'a Word> {
     let named: Vec<&Word> = match part.tool() {
         "touch" | "tee" => part.operands("-d -t -r").collect(),
         "cp" | "mv" | "ln" | "install" | "rsync" => part.operands("").last().into_iter().collect(),
+        "git" if part.subcommands()[0] == "mv" => part.operands("").last().into_iter().collect(),
         "sqlite3" | "zip" => part.operands("").take(1).collect(),
         "tar" if part.texts().next().is_some_and(|mode| mode.contains('c') && !mode.starts_with("--")) => {
             after(&|flag| flag.ends_with('f')).into_iter().collect()

@@ -1,7 +1,7 @@
 //! Corrects the name of a branch, tag or remote from git's own files, and a few misuses that git explains.
 
 use super::case::{Case, Fix};
-use super::{paths, spelling};
+use super::{paths, spelling, vocabulary};
 use crate::shell::{Effect, among};
 
 const MAX_REFS: usize = 2_000;
@@ -35,6 +35,7 @@ fn misuse(case: &Case<'_>) -> Option<Fix> {
         "rm" if case.says("without -r") && part.has("--cached") => Some(case.insert_after(verb, "-r")),
         _ if case.says("must come before non-option") => {
             let option = part.arguments().iter().find(|word| word.text.starts_with("--") && case.names(&word.text))?;
+            vocabulary::flags(part).contains(&option.text.split('=').next()?).then_some(())?;
             Some([case.insert_after(verb, case.raw(option)), case.remove(option)].concat())
         }
         "show" if case.says("does not exist in") => {

@@ -9,6 +9,15 @@ pub fn correct(case: &Case<'_>) -> Option<Fix> {
     if let Some(fix) = typographic_dash(case) {
         return Some(fix);
     }
+    // `git git log`: the program was typed twice.
+    let first = part.arguments().first().filter(|first| first.text == program.text && part.arguments().len() > 1);
+    if let Some(again) = first.filter(|_| {
+        case.line.contains(part.program())
+            && !among(tool, "echo grep printf which man")
+            && case.entry(&program.text).is_none()
+    }) {
+        return Some(case.remove(again));
+    }
     let swap = |old: &str, new: &str| Some(case.replace(case.argument(old)?, new));
     let refuses = |letter: char| {
         case.line.ends_with(&format!("option -- '{letter}'")) || case.line.ends_with(&format!("option -- {letter}"))
@@ -56,6 +65,12 @@ pub fn correct(case: &Case<'_>) -> Option<Fix> {
         "stat" if case.says("file system information") => stat(case, "-f", "-c", |(bsd, gnu)| (bsd, gnu)),
         "stat" if refuses('c') => stat(case, "-c", "-f", |(bsd, gnu)| (gnu, bsd)),
         "date" if refuses('v') => date(case),
+        "date" if case.says("no such file") => {
+            let seconds =
+                part.arguments().iter().find(|word| case.names(&word.text) && word.text.parse::<u64>().is_ok())?;
+            Some([swap("-r", "-d")?, case.replace(seconds, &format!("@{}", seconds.text))].concat())
+        }
+        "chmod" if case.says("invalid mode") => swap("x+", "+x"),
         _ => None,
     }
 }
@@ -100,6 +115,9 @@ fn find(case: &Case<'_>) -> Option<Fix> {
         let path = arguments.last().filter(|last| case.names(&last.text) && arguments[0].text.starts_with('-'))?;
         case.entry(&path.text)?;
         return Some([case.insert_after(case.program()?, case.raw(path)), case.remove(path)].concat());
+    }
+    if case.says("missing argument to `-exec'") {
+        return arguments.last().filter(|last| last.text == "{}").map(|last| case.insert_after(last, r"\;"));
     }
     let kind = value_of("-type").find(|word| among(&word.text, "file dir directory"));
     kind.filter(|_| case.says("-type")).map(|word| case.replace(word, &word.text[..1]))

@@ -26,12 +26,12 @@ pub fn make_runnable(case: &Case<'_>) -> Option<Fix> {
     if paths::name(&word.text) == "activate" {
         return Some(case.rewrite(word, format!("source {}", case.raw(word))));
     }
+    // Without a `#!` line, only a shell script runs once it has the bit.
     let is_data = case.read(&word.text).is_some_and(|text| !text.starts_with("#!"));
-    match paths::split_extension(paths::name(&word.text)).1 {
-        _ if !is_data => case.prepare(&format!("chmod +x {}", case.raw(word))),
-        "" | "sh" => case.prepare(&format!("chmod +x {}", case.raw(word))),
-        _ => run_with(case, word),
+    if is_data && !matches!(paths::split_extension(paths::name(&word.text)).1, "" | "sh") {
+        return run_with(case, word);
     }
+    case.prepare(&format!("chmod +x {}", case.raw(word)))
 }
 
 pub fn correct(case: &Case<'_>) -> Option<Fix> {
@@ -118,7 +118,7 @@ pub fn for_file(case: &Case<'_>, file: &str) -> Option<&'static str> {
 }
 
 /// The project's virtual environment, relative to the part's folder.
-fn environment(case: &Case<'_>) -> Option<String> {
+pub fn environment(case: &Case<'_>) -> Option<String> {
     let place = case.place()?;
     let activated =
         case.script.parts[..case.index].iter().any(|part| part.texts().any(|text| text.ends_with("activate")));
@@ -159,6 +159,11 @@ pub fn module(case: &Case<'_>) -> Option<Fix> {
     if case.says("externally-managed") {
         return from_environment();
     }
+    let first = part.arguments().first().filter(|_| part.tool() == "python" && case.says("can't open file"));
+    if let Some(module) = first.filter(|first| among(&first.text, STANDARD_MODULES) || among(&first.text, "pip pytest"))
+    {
+        return Some(case.rewrite(module, format!("-m {}", module.text)));
+    }
     if case.says("relative import with no known parent") && part.tool() == "python" {
         let script = part
             .arguments()
@@ -169,7 +174,8 @@ pub fn module(case: &Case<'_>) -> Option<Fix> {
     if let Some(word) =
         run_as_module.filter(|word| case.names(&word.text) || case.names(word.text.trim_end_matches(".py")))
     {
-        let as_module = dotted(&word.text).filter(|_| case.entry(&word.text).is_some());
+        let file = format!("{}.py", word.text.trim_end_matches(".py"));
+        let as_module = dotted(&file).filter(|module| *module != word.text && case.entry(&file).is_some());
         let standard = spelling::nearest_word(&word.text, STANDARD_MODULES.split(' ').chain(["pytest"]))
             .filter(|_| !among(&word.text, STANDARD_MODULES));
         if let Some(meant) = as_module.as_deref().or(standard) {

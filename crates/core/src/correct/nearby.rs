@@ -177,7 +177,7 @@ fn name_rank(typed: &str, name: &str) -> Option<u8> {
     let ((typed_stem, typed_extension), (stem, extension)) =
         (paths::split_extension(typed), paths::split_extension(name));
     if typed_extension == extension {
-        let slip = spelling::slip(typed_stem, stem)?;
+        let slip = spelling::slip(typed_stem, stem).filter(|slip| *slip != Slip::Replaced || stem.len() >= 5)?;
         // `part_a` and `part_b`, or `log` and `log_a`, are a series.
         let lone_letter = |stem: &str| stem.rsplit_once(['_', '-']).is_some_and(|(_, last)| last.len() == 1);
         let series = slip != Slip::Style && (lone_letter(typed_stem) || lone_letter(stem));
@@ -192,5 +192,6 @@ fn name_rank(typed: &str, name: &str) -> Option<u8> {
     let mistyped = !among(typed_extension, EXTENSIONS) && spelling::slip(typed_extension, extension).is_some();
     let left_off =
         !typed.contains('.') && among(extension, EXTENSIONS) && !among(extension, "c h cc cpp rs go o lock log");
-    (typed_stem == stem && (same_format || mistyped || left_off)).then_some(1)
+    let is_document = among(stem, "README LICENSE CHANGELOG CONTRIBUTING");
+    (typed_stem == stem && (same_format || mistyped || left_off || is_document)).then_some(1)
 }

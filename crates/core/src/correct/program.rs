@@ -27,6 +27,7 @@ const STAND_INS: [(&str, &str, &str); 18] = [
     ("powershell", "pwsh", "pwsh"),
     ("nproc", "sysctl", "sysctl -n hw.ncpu"),
 ];
+const FILE_READERS: &str = "cat head tail node python python3";
 const COMPOSE_PLUGINS: [&str; 4] = [
     "/usr/libexec/docker/cli-plugins/docker-compose",
     "/usr/lib/docker/cli-plugins/docker-compose",
@@ -35,8 +36,8 @@ const COMPOSE_PLUGINS: [&str; 4] = [
 ];
 
 pub fn correct(case: &Case<'_>) -> Option<Fix> {
-    let launchers = &case.part.words[..case.part.words.len().min(case.part.program_at + 1)];
-    let at = launchers.iter().position(|word| is_missing(case, &word.text))?;
+    let reach = if case.part.tool() == "xargs" { usize::MAX } else { case.part.program_at + 1 };
+    let at = case.part.words.iter().take(reach).position(|word| is_missing(case, &word.text))?;
     let (word, next) = (&case.part.words[at], case.part.words.get(at + 1));
     if let Some(next) = next.filter(|_| among(&word.text, "$ %")) {
         return Some(vec![(word.span.start..next.span.start, String::new())]);
@@ -44,13 +45,11 @@ pub fn correct(case: &Case<'_>) -> Option<Fix> {
     if word.text.contains(['/', '\\']) || case.raw(word) != word.text {
         return None;
     }
-    let Some(written) =
-        in_project(case, word).or_else(|| stand_in(case, &word.text)).or_else(|| respelt(case, &word.text, next))
-    else {
-        return regrouped(case, word, next);
-    };
+    let written = in_project(case, word).or_else(|| stand_in(case, &word.text));
+    let Some(written) = written.or_else(|| respelt(case, &word.text, next)) else { return regrouped(case, word, next) };
     // Every later call of the same name would fail in the same way.
-    let calls = case.script.parts[case.index..].iter().flat_map(|part| part.words.iter().take(part.program_at + 1));
+    let later = case.script.parts[case.index + 1..].iter().flat_map(|part| part.words.iter().take(part.program_at + 1));
+    let calls = [word].into_iter().chain(later);
     let reach = if written.contains('/') { 1 } else { usize::MAX };
     Some(
         calls.filter(|call| call.text == word.text).take(reach).flat_map(|call| case.rewrite(call, &written)).collect(),
@@ -67,6 +66,7 @@ fn is_missing(case: &Case<'_>, name: &str) -> bool {
         || line.ends_with(&format!("command not found: {name}"))
         || line.contains(&format!("'{name}' is not recognized"))
         || case.part.program_at > 0 && (wrapper_says(format!("‘{name}’")) || wrapper_says(format!("'{name}'")))
+        || line == format!("xargs: {name}: No such file or directory")
         || name == "%" && case.says("no job control")
 }
 
@@ -125,22 +125,30 @@ fn respelt(case: &Case<'_>, typed: &str, next: Option<&Word>) -> Option<String> 
     if case.script.powershell && typed.contains('-') {
         return spelling::nearest_word(typed, CMDLETS.split(' ')).filter(|_| !among(typed, CMDLETS)).map(str::to_owned);
     }
-    if is_real(typed) || typed.contains('.') {
+    let has_operand = next.is_some_and(|next| case.entry(&next.text).is_some());
+    if typed == "dc" && has_operand {
+        return Some("cd".to_owned());
+    }
+    if is_real(typed) || typed.contains('.') || typed.ends_with('-') {
         return None;
     }
     let everyday = EVERYDAY_PROGRAMS.split(' ').chain(BUILTINS.split(' ')).filter_map(|name| {
         // Short names lie close together, so a doubtful slip needs one of the program's own subcommands after it.
         let confirmed = next.is_some_and(|next| among(&next.text, vocabulary::subcommands(name)));
-        let one_letter = confirmed && strsim::levenshtein(typed, name) == 1;
+        let confirmed = confirmed || has_operand && name.len() >= 3 && among(name, FILE_READERS);
+        let same_version = typed.matches(char::is_numeric).eq(name.matches(char::is_numeric));
+        let one_letter = confirmed && same_version && strsim::levenshtein(typed, name) == 1 && (typed.len() >= 3 || name.starts_with(typed));
         let slip = spelling::slip(typed, name).or(one_letter.then_some(Slip::Replaced))?;
         let likely = match slip {
             Slip::Style | Slip::Swapped | Slip::Doubled => true,
             Slip::Dropped => typed.len() >= 3 && typed.get(..1) == name.get(..1),
             // `gmake` and `pythonw` are programs of their own.
             Slip::Added => name.len() >= 5 && !typed.starts_with(name) && !typed.ends_with(name),
-            Slip::Replaced | Slip::Two => name.len() >= 6,
+            Slip::Replaced | Slip::Two => name.len() >= 6 || name.len() >= 4 && is_near_key(typed, name),
         };
-        (likely || confirmed).then_some(((!confirmed, slip), name))
+        // `lss` is as near to `ls` as to `less`.
+        let rank = if slip == Slip::Doubled { Slip::Dropped } else { slip };
+        (likely || confirmed).then_some(((!confirmed, rank), name))
     });
     let everyday: Vec<_> = everyday
         .filter_map(|(rank, name)| {
@@ -154,6 +162,11 @@ fn respelt(case: &Case<'_>, typed: &str, next: Option<&Word>) -> Option<String> 
     let programs = case.lookup.programs().into_iter().filter(|name| name.len() == typed.len());
     let name = spelling::only(programs.filter(|name| spelling::slip(typed, name) == Some(Slip::Swapped)))?;
     case.lookup.has_program(&name).then(|| case.quote(&name))
+}
+
+fn is_near_key(typed: &str, name: &str) -> bool {
+    typed.get(..1) == name.get(..1)
+        && typed.chars().zip(name.chars()).all(|(one, other)| one == other || spelling::are_neighbours(one, other))
 }
 
 /// A space that is missing or in the wrong place: `gitstatus`, `cd..`, `gits tatus`.
@@ -170,6 +183,8 @@ fn regrouped(case: &Case<'_>, word: &Word, next: Option<&Word>) -> Option<Fix> {
             _ if among(subcommand, vocabulary::subcommands(name)) && !among(subcommand, "compose") => subcommand,
             ("cd", [b'.', b'.']) | ("ls", [b'-', _] | [b'-', _, _] | [b'-', b'l', _, _]) => rest,
             _ if among(rest, "--version --help -v") => rest,
+            ("cd", _) if case.entry(rest).is_some_and(|found| found.folder) && rest.len() >= 3 => rest,
+            _ if among(name, FILE_READERS) && rest.contains('.') && case.entry(rest).is_some() => rest,
             _ => return None,
         };
         is_available(case, name).then(|| format!("{name} {}", case.quote(rest)))

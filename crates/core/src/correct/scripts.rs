@@ -22,9 +22,11 @@ pub fn correct(case: &Case<'_>) -> Option<Fix> {
                 .filter(|name| name.rsplit_once(':').is_some_and(|(_, last)| last == typed)),
         )
     };
+    let reordered =
+        || names.iter().map(String::as_str).find(|name| name.split([':', '-']).eq(typed.rsplit([':', '-'])));
     let meant = match names.iter().find(|name| *name == typed) {
         Some(name) => Some(name.as_str()).filter(|_| needs_run && case.says("unknown command"))?,
-        None => spelling::nearest_name(typed, names.iter().map(String::as_str)).or_else(in_group)?,
+        None => spelling::nearest_name(typed, names.iter().map(String::as_str)).or_else(in_group).or_else(reordered)?,
     };
     if meant.starts_with('-') {
         None

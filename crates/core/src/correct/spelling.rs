@@ -38,9 +38,18 @@ pub fn slip(typed: &str, meant: &str) -> Option<Slip> {
         ([], [_]) if meant.len() >= 3 => Some(Slip::Dropped),
         ([extra], []) if typed[..start].last() == Some(extra) => Some(Slip::Doubled),
         ([_], []) if meant.len() >= 4 => Some(Slip::Added),
-        ([_], [_]) if meant.len() >= 5 => Some(Slip::Replaced),
+        ([one], [other]) if meant.len() >= 5 || meant.len() >= 3 && are_neighbours(*one, *other) => {
+            Some(Slip::Replaced)
+        }
         _ => (start > 0 && meant.len() >= 6 && is_jumbled(&typed, &meant)).then_some(Slip::Two),
     }
+}
+
+/// On a QWERTY keyboard.
+pub fn are_neighbours(one: char, other: char) -> bool {
+    ["qwertyuiop", "asdfghjkl", "zxcvbnm"]
+        .iter()
+        .any(|row| row.find(one).zip(row.find(other)).is_some_and(|(a, b)| a.abs_diff(b) == 1))
 }
 
 /// The same letters in nearly the same order. Two changed letters would turn `encode` into `decode`.
@@ -66,19 +75,30 @@ pub fn only<T: PartialEq>(candidates: impl IntoIterator<Item = T>) -> Option<T> 
 
 /// The word of a tool's fixed vocabulary that was meant.
 pub fn nearest_word<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    best(candidates.into_iter().filter_map(|meant| Some((verb_slip(typed, meant)?, meant))))
+    let rank = |meant: &str| {
+        // A vocabulary is sparse, so one wrong letter in a short word is still telling.
+        let close = typed.len() == 4
+            && meant.len() == 4
+            && typed.get(..2) == meant.get(..2)
+            && strsim::hamming(typed, meant) == Ok(1);
+        let slip = slip(typed, meant).or((close && !typed.starts_with('-')).then_some(Slip::Replaced));
+        slip.or((typed.strip_suffix("es") == Some(meant)).then_some(Slip::Two))
+            .filter(|slip| keeps_meaning(typed, meant, *slip))
+    };
+    best(candidates.into_iter().filter_map(|meant| Some((rank(meant)?, meant))))
 }
 
 /// The name that was meant, among names that people chose. Those are often alike, so any two slips tie.
 pub fn nearest_name<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    best(candidates.into_iter().filter_map(|meant| Some((verb_slip(typed, meant)? != Slip::Style, meant))))
+    let rank = |meant: &str| slip(typed, meant).filter(|slip| keeps_meaning(typed, meant, *slip));
+    best(candidates.into_iter().filter_map(|meant| Some((rank(meant)? != Slip::Style, meant))))
 }
 
 /// A real verb is no slip for another: `list` is not `lint`, nor `show` `stow`.
-fn verb_slip(typed: &str, meant: &str) -> Option<Slip> {
-    let slip = slip(typed, meant)?;
+fn keeps_meaning(typed: &str, meant: &str, slip: Slip) -> bool {
     let is_verb = !typed.contains(['-', '_']) && (shell::is_reading_verb(typed) || shell::is_writing_verb(typed));
     let plural = meant.strip_suffix('s') == Some(typed);
     let starts_writing = shell::is_reading_verb(typed) && shell::is_writing_verb(meant);
-    ((!is_verb || plural || slip == Slip::Style) && !starts_writing).then_some(slip)
+    let still_reads = shell::is_reading_verb(typed) && shell::is_reading_verb(meant) && slip == Slip::Dropped;
+    (!is_verb || plural || still_reads || slip == Slip::Style) && !starts_writing
 }

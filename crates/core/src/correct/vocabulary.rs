@@ -10,10 +10,10 @@ pub const EVERYDAY_PROGRAMS: &str = "git ls cat grep find sed awk head tail sort
     clear sleep date xargs tee tree jq sqlite3 psql vim nano env uname stat poetry";
 /// Real programs that lie a slip away from others. Missing, they are not installed rather than mistyped.
 pub const OTHER_PROGRAMS: &str = "gh hg jj tig hub bat fd rg ag sd yq xq fq uv uvx pipx pdm pnpx bun bunx nvm fnm n nx ng tsc \
-    tsx tox nox gmake qmake nmake xmake bmake rake jake cake mako just gawk gsed ggrep egrep pgrep ugrep ngrep zgrep gfind \
+    tsx tox nox gmake qmake nmake xmake bmake rake jake cake bake mage ccat chat mako just gawk gsed ggrep egrep pgrep ugrep ngrep zgrep gfind \
     gtar gdate ipython ipython3 cython jython pythonw pypy pypy3 py.test ptest mypy pylint gdb gcov gci gcm gc cc cpp c++ \
     clangd flang erlang jruby irb bundler rustfmt javap jar gradlew mvnw mvnd dockerd packer kubectx kubelet terragrunt \
-    compose composite nodejs code mode nod deno mosh scp sha ash dash rbash hash fish yar yarnpkg nvim gvim vi tac tre cur \
+    compose composite nodejs code mode deno mosh scp sha ash dash rbash hash fish yar yarnpkg nvim gvim vi tac tar tre cut \
     curlie wget2 wdiff bc dc nc ncat zcat lsd lsb sqlite sqlite2 mysql pgsql sql gunzip unxz zip lzip conda mamba helm \
     kind gin gie gitk gitg git-lfs gitui gio kit lit dir del copy move type sleek serve";
 pub const CMDLETS: &str = "Get-ChildItem Get-Content Get-Item Get-Location Get-Process Get-Command Get-Date Get-Help Get-Member \
@@ -55,6 +55,7 @@ pub fn subcommands(command: &str) -> &'static str {
         "dotnet" => "build run test restore publish clean new add list pack format tool watch",
         "apt" | "apt-get" => "install update upgrade remove search show list",
         "systemctl" => "start stop restart reload status enable disable",
+        "make" => "all build test clean install",
         "mvn" => "compile test package verify install clean validate",
         "terraform" => "init plan apply validate fmt output show",
         "bundle" | "gem" | "composer" | "poetry" => "install update exec list add show run require",
@@ -99,7 +100,7 @@ fn of_tool(tool: &str) -> &'static str {
         }
         "jq" => "--raw-output --compact-output --slurp --null-input --sort-keys --arg --argjson",
         "node" => "--eval --print --require --import --check --test --watch --inspect --env-file --max-old-space-size",
-        "java" | "javac" => "-version -classpath -jar",
+        "java" | "javac" => "-version --version -classpath -jar",
         "gcc" | "g++" | "cc" | "clang" => "-Wall -Wextra -Werror -pedantic -pthread -shared -static",
         "pytest" => {
             "--verbose --quiet --collect-only --maxfail --exitfirst --last-failed --failed-first --capture --durations \

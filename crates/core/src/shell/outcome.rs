@@ -56,7 +56,11 @@ impl Script {
             SIGNATURES.iter().filter(|(mark, _)| text.contains(mark)).map(|(_, tools)| *tools).collect()
         };
         let signed = Some(signed_in(&key_line)).filter(|tools| !tools.is_empty()).unwrap_or_else(|| signed_in(&output));
-        let tests: [&dyn Fn(&Part) -> bool; 5] = [
+        let may_be_git = ["error: ", "fatal", "CONFLICT", "git", "commit", "stash", "branch"]
+            .iter()
+            .any(|word| key_line.contains(word));
+        let tests: [&dyn Fn(&Part) -> bool; 6] = [
+            &|part| may_be_git || part.tool() != "git",
             &|part| !part.muted,
             &|part| is_named(part, &key_line),
             &|part| signed.iter().any(|tools| among(part.tool(), tools)),
@@ -100,7 +104,10 @@ impl Script {
                 .iter()
                 .any(|word| line.contains(word))
         });
-        !(later_work || sounds_bad || diagnose::shows_failure(&output))
+        // What got through `2>&1 | grep` is a match, so the exit code is the worker's.
+        let filtered = self.parts[asker].joint == Joint::Pipe && !self.parts[asker].has_letter('c');
+        let matched = filtered && self.parts[..asker].last().is_some_and(|fed| fed.muted && is_worker(fed));
+        !(later_work || matched || sounds_bad || diagnose::shows_failure(&output))
     }
 
     /// Some clients run every command with `pipefail`, so the start of a pipeline may have set the exit code too.

@@ -45,7 +45,7 @@ impl Setting {
         }
         let device = among(target, "/dev/null /dev/stdout /dev/stderr /dev/stdin /dev/tty $null NUL nul");
         // Every part in a group gets a copy, so the list is kept short.
-        let room = self.redirects.len() < 16 && target.len() < 4096;
+        let room = self.redirects.len() < 16 && target.len() < 512;
         if !(duplicates || device || operator.starts_with("<<") || target.starts_with(">(") || target.starts_with("<("))
         {
             let file =
