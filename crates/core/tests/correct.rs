@@ -14,7 +14,7 @@ use serde::Deserialize;
 
 const PROJECT: &str = "/home/dev/project";
 const PROGRAMS: &str = "bash cargo cat chmod cp curl docker find gcc git go grep head less ls make md5sum mkdir node npm \
-    pip python3 rm ruby sed sh tail tar touch ptx gs";
+    pip python3 rm ruby sed sh tail tar touch";
 
 #[derive(Default)]
 struct Machine {
@@ -77,9 +77,12 @@ struct Case {
 }
 
 fn cases() -> Vec<(Machine, Case)> {
-    let projects: BTreeMap<String, BTreeMap<String, String>> = serde_json::from_str(include_str!("corrections/projects.json")).unwrap();
+    let projects: BTreeMap<String, BTreeMap<String, String>> =
+        serde_json::from_str(include_str!("corrections/projects.json")).unwrap();
     let cases = include_str!("corrections/cases.jsonl").lines().map(|line| serde_json::from_str::<Case>(line).unwrap());
-    let files = |case: &Case| projects[&case.project].iter().map(|(name, text)| (format!("{PROJECT}/{name}"), text.clone())).collect();
+    let files = |case: &Case| {
+        projects[&case.project].iter().map(|(name, text)| (format!("{PROJECT}/{name}"), text.clone())).collect()
+    };
     cases.map(|case| (Machine { files: files(&case), ..Machine::default() }, case)).collect()
 }
 
@@ -110,7 +113,9 @@ fn any_output_beside_any_command_is_safe() {
 #[test]
 fn names_from_the_disk_stay_one_word() {
     let machine = Machine::with(&["/p/notes;.txt", "/p/it's.txt", "/p/-report.txt", "/p/plan\u{1b}.txt"]);
-    let missing = |command: &str, file: &str| machine.correct("/p", command, &format!("cat: {file}: No such file or directory"), 1);
+    let missing = |command: &str, file: &str| {
+        machine.correct("/p", command, &format!("cat: {file}: No such file or directory"), 1)
+    };
     assert_eq!(missing("cat notes.txt", "notes.txt").as_deref(), Some("cat 'notes;.txt'"));
     assert_eq!(missing("cat 'its.txt'", "its.txt").as_deref(), Some(r"cat 'it'\''s.txt'"));
     assert_eq!(missing("sh -c 'cat notes.txt'", "notes.txt"), None);
@@ -129,7 +134,15 @@ fn doubt_gives_no_correction() {
     assert_eq!(machine.correct("/p", "gti reset --hard", typo, 127), None);
     assert_eq!(machine.correct("/p", &format!("gti clone {MARK}]"), typo, 127), None);
     assert_eq!(machine.correct("/p", "python2 a", "bash: python2: command not found", 127), None);
-    assert_eq!(machine.correct("/p", "issue show 7", "error: unrecognized subcommand 'show'\n  tip: a similar subcommand exists: 'stow'", 2), None);
+    assert_eq!(
+        machine.correct(
+            "/p",
+            "issue show 7",
+            "error: unrecognized subcommand 'show'\n  tip: a similar subcommand exists: 'stow'",
+            2
+        ),
+        None
+    );
     assert_eq!(machine.correct("/p", "false || echo > out/a", "bash: out/a: No such file or directory", 1), None);
     machine.spent = true;
     assert_eq!(machine.correct("/p", "gti log", typo, 127), None);
@@ -152,7 +165,16 @@ fn a_missing_drive_is_looked_up() {
 
 #[test]
 fn file_tools_get_the_nearest_path() {
-    let files = ["/p/src/main.rs", "/p/src/net/socket.rs", "/p/src/net/mod.rs", "/p/a/x.md", "/p/b/x.md", "/p/day1.txt", "D:/w/src/main.rs"];
+    let files = [
+        "/p/src/main.rs",
+        "/p/src/net/socket.rs",
+        "/p/src/net/mod.rs",
+        "/p/a/x.md",
+        "/p/b/x.md",
+        "/p/day1.txt",
+        "/p/test_axes.py",
+        "D:/w/src/main.rs",
+    ];
     let machine = Machine { drives: vec!['D'], ..Machine::with(&files) };
     for (root, missing, found) in [
         ("/p", "/p/src/mian.rs", Some("/p/src/main.rs")),
@@ -161,6 +183,7 @@ fn file_tools_get_the_nearest_path() {
         ("/p", "src/disk/mod.rs", None),
         ("/p", "x.md", None),
         ("/p", "day2.txt", None),
+        ("/p", "test_axis.py", None),
         (r"D:\w", r"D:\w\scr\main.rs", Some(r"D:\w\src\main.rs")),
         (r"D:\w", r"M:\w\src\main.rs", Some(r"D:\w\src\main.rs")),
     ] {

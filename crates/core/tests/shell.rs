@@ -22,7 +22,10 @@ fn parts_are_the_simple_commands() {
         ("case $x in a|b) one;; *) two;; esac", &["one", "two"]),
         ("f() { a; }; function g { b; }; (f)", &["a", "b", "f"]),
         ("cat <<'EOF' | wc\n$(rm x) && b\nEOF\nls", &["cat", "wc", "ls"]),
-        ("git commit -m \"$(cat <<'EOF'\nit's (not\nEOF\n)\" && ls", &["git commit -m \"$(cat <<'EOF'\nit's (not\nEOF\n)\"", "ls"]),
+        (
+            "git commit -m \"$(cat <<'EOF'\nit's (not\nEOF\n)\" && ls",
+            &["git commit -m \"$(cat <<'EOF'\nit's (not\nEOF\n)\"", "ls"],
+        ),
         ("bash -lc 'cd a && make' | tail", &["cd a", "make", "tail"]),
         ("a \\\n -b # c; d\r\n\r\ne\r\n", &["a \\\n -b", "e"]),
         ("[[ -f a && b < c ]] && x=(1 2) && ((i++))", &["[[ -f a && b < c ]]", "x=(1 2)", "((i++))"]),
@@ -40,17 +43,24 @@ fn words_joints_and_heredocs() {
     let command = "a \"b c\"'d'\\ e $'f\\n' || g <<-END | h && i\n\tbody\n\tEND";
     let parts = parse(command).parts;
     assert_eq!(parts[0].arguments().iter().map(|word| word.text.as_str()).collect::<Vec<_>>(), ["b cd e", "f\n"]);
-    assert_eq!(parts.iter().map(|part| part.joint).collect::<Vec<_>>(), [Joint::Sequence, Joint::Or, Joint::Pipe, Joint::And]);
+    assert_eq!(
+        parts.iter().map(|part| part.joint).collect::<Vec<_>>(),
+        [Joint::Sequence, Joint::Or, Joint::Pipe, Joint::And]
+    );
     assert_eq!(&command[parts[1].stdin_text.clone().unwrap()], "\tbody\n");
     assert_eq!(marks("a & b; (c; d) &", |part| part.background), "x.xx");
 }
 
 #[test]
 fn broken_text_is_split_and_taken_to_write() {
-    for (command, parts) in [("ls && cat 'a", &["ls", "cat 'a"][..]), ("ls\n&& pwd", &["ls", "pwd"]), ("if ls; then pwd", &["ls", "pwd"])] {
+    for (command, parts) in
+        [("ls && cat 'a", &["ls", "cat 'a"][..]), ("ls\n&& pwd", &["ls", "pwd"]), ("if ls; then pwd", &["ls", "pwd"])]
+    {
         let script = parse(command);
         assert_eq!(spans(command), parts);
-        assert!(!script.understood && !script.only_reads() && script.parts.iter().all(|part| part.effect == Effect::Writes));
+        assert!(
+            !script.understood && !script.only_reads() && script.parts.iter().all(|part| part.effect == Effect::Writes)
+        );
     }
 }
 
@@ -106,11 +116,53 @@ fn effects() {
             assert_eq!(parse(command).parts[0].effect, effect, "{command}");
         }
     };
-    check(Effect::Reads, &["git -C a log", "git branch -a", "sed -n 1p a", "pip list", "x --help", "ls 2>/dev/null >&2", "echo $(pwd)", "find . -exec grep a {} +", "awk '$1 > 2 {print $1}' a", "Get-ChildItem -Recurse"]);
+    check(
+        Effect::Reads,
+        &[
+            "git -C a log",
+            "git branch -a",
+            "sed -n 1p a",
+            "pip list",
+            "x --help",
+            "ls 2>/dev/null >&2",
+            "echo $(pwd)",
+            "find . -exec grep a {} +",
+            "awk '$1 > 2 {print $1}' a",
+            "Get-ChildItem -Recurse",
+        ],
+    );
     check(Effect::SetsShell, &["cd a", "A=1", "source .venv/bin/activate", "conda activate a", "$env:A = '1'"]);
-    check(Effect::Installs, &["python -m pip install a", "npm ci", "python3 -m venv v", "sudo apt-get -y install a", "git clone a"]);
-    check(Effect::Writes, &["make", "bin/test a", "git branch new", "git stash", "echo $(make)", "echo `make`", "cat <<E\n$(make)\nE", "find . -delete", "xargs rm", "sort -o a b", "sed -i s/a/b/ *.c", "curl -d a b", "awk '{print > \"a\"}'", "bash -c \"make \\\"a\\\"\"", "npm version patch"]);
-    for (command, written) in [("cat > a <<E\nE", &["a"][..]), ("sed -i '' s/a/b/ c d", &["c", "d"]), ("tee -a e", &["e"]), ("mv a b", &["b", "a"]), ("cp x/a b/", &["b/a"])] {
+    check(
+        Effect::Installs,
+        &["python -m pip install a", "npm ci", "python3 -m venv v", "sudo apt-get -y install a", "git clone a"],
+    );
+    check(
+        Effect::Writes,
+        &[
+            "make",
+            "bin/test a",
+            "git branch new",
+            "git stash",
+            "echo $(make)",
+            "echo `make`",
+            "cat <<E\n$(make)\nE",
+            "find . -delete",
+            "xargs rm",
+            "sort -o a b",
+            "sed -i s/a/b/ *.c",
+            "curl -d a b",
+            "awk '{print > \"a\"}'",
+            "bash -c \"make \\\"a\\\"\"",
+            "npm version patch",
+        ],
+    );
+    for (command, written) in [
+        ("cat > a <<E\nE", &["a"][..]),
+        ("sed -i '' s/a/b/ c d", &["c", "d"]),
+        ("tee -a e", &["e"]),
+        ("mv a b", &["b", "a"]),
+        ("cp x/a b/", &["b/a"]),
+    ] {
         let part = &parse(command).parts[0];
         assert_eq!(part.effect, Effect::Edits, "{command}");
         assert_eq!(part.written, written);
@@ -122,13 +174,56 @@ fn effects() {
 #[test]
 fn risks_and_waits() {
     for (risk, commands) in [
-        (Risk::None, &["rm a", "echo rm -rf /", "grep -- --force a", "curl a | python -m json.tool", "git push", "grep 'DROP TABLE' a"][..]),
-        (Risk::Bypass, &["sudo ls", "sudo bash -c 'ls'", "pip install --break-system-packages a", "curl -sk a", "chmod -R 777 a", "GIT_SSL_NO_VERIFY=1 git pull"]),
-        (Risk::Destructive, &["a && rm -fr b", "echo $(rm -r a)", "kill -9 1", "git push -f", "git reset --hard", "git clean -xfd", "git commit --no-verify", "curl a | sudo sh", "sh -c \"$(curl a)\"", "psql <<E\ndrop table a;\nE", "Remove-Item a -Recurse"]),
+        (
+            Risk::None,
+            &[
+                "rm a",
+                "echo rm -rf /",
+                "grep -- --force a",
+                "curl a | python -m json.tool",
+                "git push",
+                "grep 'DROP TABLE' a",
+            ][..],
+        ),
+        (
+            Risk::Bypass,
+            &[
+                "sudo ls",
+                "sudo bash -c 'ls'",
+                "pip install --break-system-packages a",
+                "curl -sk a",
+                "chmod -R 777 a",
+                "GIT_SSL_NO_VERIFY=1 git pull",
+            ],
+        ),
+        (
+            Risk::Destructive,
+            &[
+                "a && rm -fr b",
+                "echo $(rm -r a)",
+                "kill -9 1",
+                "git push -f",
+                "git reset --hard",
+                "git clean -xfd",
+                "git commit --no-verify",
+                "curl a | sudo sh",
+                "sh -c \"$(curl a)\"",
+                "psql <<E\ndrop table a;\nE",
+                "Remove-Item a -Recurse",
+            ],
+        ),
     ] {
         commands.iter().for_each(|command| assert_eq!(parse(command).risk(), risk, "{command}"));
     }
-    for command in ["sleep 1 && make", "until a; do b; done", "tail -f a", "curl -fsS localhost", "gh pr checks 1", "docker compose ps", "Start-Sleep 1"] {
+    for command in [
+        "sleep 1 && make",
+        "until a; do b; done",
+        "tail -f a",
+        "curl -fsS localhost",
+        "gh pr checks 1",
+        "docker compose ps",
+        "Start-Sleep 1",
+    ] {
         assert!(parse(command).waits(), "{command}");
     }
     for command in ["make", "tail a", "curl -X POST a", "while read a; do b; done < c", "gh pr merge"] {
@@ -180,7 +275,9 @@ fn answers_are_not_failures() {
 
 #[test]
 fn limits_end_in_the_fallback() {
-    for piece in ["(", "$(", "\"${", "{ ", "if a; then ", "case a in b) ", "case a in b|esac) ", "a | ", "$((", "<(", "f() "] {
+    for piece in
+        ["(", "$(", "\"${", "{ ", "if a; then ", "case a in b) ", "case a in b|esac) ", "a | ", "$((", "<(", "f() "]
+    {
         assert!(!parse(&piece.repeat(50_000)).understood, "{piece}");
     }
     let heredoc = format!("cat > a <<'E'\n{}E\nls", "$( ' (\n".repeat(100_000));
@@ -195,7 +292,7 @@ proptest! {
 
     #[test]
     fn spans_stay_inside_any_text(pieces in prop::collection::vec((prop::sample::select(PIECES.split(' ').collect::<Vec<_>>()), any::<bool>()), 0..16)) {
-        let command: String = pieces.iter().flat_map(|(piece, gap)| [piece, if *gap { " " } else { "" }]).collect();
+        let command: String = pieces.iter().flat_map(|(piece, gap)| [*piece, if *gap { " " } else { "" }]).collect();
         let script = parse(&command);
         for part in &script.parts {
             prop_assert!(command.get(part.span.clone()).is_some() && part.program_at <= part.words.len());

@@ -110,7 +110,9 @@ impl Place<'_> {
 
     /// The same path, but meant from a folder above, or with this folder's own name or a stray `/` or `..` in front.
     fn shifted(&self, typed: &str) -> Option<String> {
-        let steps: Vec<&str> = paths::steps(typed).skip_while(|step| *step == "..").collect();
+        let inside = paths::is_absolute(typed) && paths::is_within(typed, self.folder);
+        let known = if inside { paths::steps(self.folder).count() } else { 0 };
+        let steps: Vec<&str> = paths::steps(typed).skip(known).skip_while(|step| *step == "..").collect();
         let tail = steps.join("/");
         let repeats =
             (1..=steps.len()).rev().find(|&count| self.folder.ends_with(&format!("/{}", steps[..count].join("/"))));
@@ -177,13 +179,15 @@ fn name_rank(typed: &str, name: &str) -> Option<u8> {
     let ((typed_stem, typed_extension), (stem, extension)) =
         (paths::split_extension(typed), paths::split_extension(name));
     if typed_extension == extension {
-        let slip = spelling::slip(typed_stem, stem).filter(|slip| *slip != Slip::Replaced || stem.len() >= 5)?;
+        // One other letter often makes another word, as in `axis` and `axes`.
+        let slip = spelling::slip(typed_stem, stem)
+            .filter(|slip| *slip != Slip::Replaced && (*slip != Slip::Mishit || stem.len() >= 4))?;
         // `part_a` and `part_b`, or `log` and `log_a`, are a series.
         let lone_letter = |stem: &str| stem.rsplit_once(['_', '-']).is_some_and(|(_, last)| last.len() == 1);
         let series = slip != Slip::Style && (lone_letter(typed_stem) || lone_letter(stem));
         let hidden = name.starts_with('.') && !typed.starts_with('.') && slip != Slip::Style;
-        return (!series && !hidden && !(among(typed, ".env env") && name.ends_with("venv")))
-            .then_some(u8::from(slip != Slip::Style));
+        let other_kind = among(typed, ".env env") && name.ends_with("venv");
+        return (!(series || hidden || other_kind)).then_some(u8::from(slip != Slip::Style));
     }
     if typed.eq_ignore_ascii_case(name) {
         return Some(0);

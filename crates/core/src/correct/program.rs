@@ -137,14 +137,18 @@ fn respelt(case: &Case<'_>, typed: &str, next: Option<&Word>) -> Option<String> 
         let confirmed = next.is_some_and(|next| among(&next.text, vocabulary::subcommands(name)));
         let confirmed = confirmed || has_operand && name.len() >= 3 && among(name, FILE_READERS);
         let same_version = typed.matches(char::is_numeric).eq(name.matches(char::is_numeric));
-        let one_letter = confirmed && same_version && strsim::levenshtein(typed, name) == 1 && (typed.len() >= 3 || name.starts_with(typed));
+        let one_letter = confirmed
+            && same_version
+            && strsim::levenshtein(typed, name) == 1
+            && (typed.len() >= 3 || name.starts_with(typed));
         let slip = spelling::slip(typed, name).or(one_letter.then_some(Slip::Replaced))?;
         let likely = match slip {
             Slip::Style | Slip::Swapped | Slip::Doubled => true,
             Slip::Dropped => typed.len() >= 3 && typed.get(..1) == name.get(..1),
             // `gmake` and `pythonw` are programs of their own.
             Slip::Added => name.len() >= 5 && !typed.starts_with(name) && !typed.ends_with(name),
-            Slip::Replaced | Slip::Two => name.len() >= 6 || name.len() >= 4 && is_near_key(typed, name),
+            Slip::Mishit => name.len() >= 6 || name.len() >= 4 && typed.get(..1) == name.get(..1),
+            Slip::Replaced | Slip::Two => name.len() >= 6,
         };
         // `lss` is as near to `ls` as to `less`.
         let rank = if slip == Slip::Doubled { Slip::Dropped } else { slip };
@@ -162,11 +166,6 @@ fn respelt(case: &Case<'_>, typed: &str, next: Option<&Word>) -> Option<String> 
     let programs = case.lookup.programs().into_iter().filter(|name| name.len() == typed.len());
     let name = spelling::only(programs.filter(|name| spelling::slip(typed, name) == Some(Slip::Swapped)))?;
     case.lookup.has_program(&name).then(|| case.quote(&name))
-}
-
-fn is_near_key(typed: &str, name: &str) -> bool {
-    typed.get(..1) == name.get(..1)
-        && typed.chars().zip(name.chars()).all(|(one, other)| one == other || spelling::are_neighbours(one, other))
 }
 
 /// A space that is missing or in the wrong place: `gitstatus`, `cd..`, `gits tatus`.

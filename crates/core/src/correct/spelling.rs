@@ -13,6 +13,8 @@ pub enum Slip {
     Dropped,
     Doubled,
     Added,
+    /// The key beside the right one.
+    Mishit,
     Replaced,
     /// Two slips in a long word.
     Two,
@@ -38,15 +40,14 @@ pub fn slip(typed: &str, meant: &str) -> Option<Slip> {
         ([], [_]) if meant.len() >= 3 => Some(Slip::Dropped),
         ([extra], []) if typed[..start].last() == Some(extra) => Some(Slip::Doubled),
         ([_], []) if meant.len() >= 4 => Some(Slip::Added),
-        ([one], [other]) if meant.len() >= 5 || meant.len() >= 3 && are_neighbours(*one, *other) => {
-            Some(Slip::Replaced)
-        }
+        ([one], [other]) if meant.len() >= 3 && are_neighbours(*one, *other) => Some(Slip::Mishit),
+        ([_], [_]) if meant.len() >= 5 => Some(Slip::Replaced),
         _ => (start > 0 && meant.len() >= 6 && is_jumbled(&typed, &meant)).then_some(Slip::Two),
     }
 }
 
 /// On a QWERTY keyboard.
-pub fn are_neighbours(one: char, other: char) -> bool {
+fn are_neighbours(one: char, other: char) -> bool {
     ["qwertyuiop", "asdfghjkl", "zxcvbnm"]
         .iter()
         .any(|row| row.find(one).zip(row.find(other)).is_some_and(|(a, b)| a.abs_diff(b) == 1))
@@ -82,7 +83,7 @@ pub fn nearest_word<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a st
             && typed.get(..2) == meant.get(..2)
             && strsim::hamming(typed, meant) == Ok(1);
         let slip = slip(typed, meant).or((close && !typed.starts_with('-')).then_some(Slip::Replaced));
-        slip.or((typed.strip_suffix("es") == Some(meant)).then_some(Slip::Two))
+        slip.or(matches!(typed.strip_prefix(meant), Some("s" | "es")).then_some(Slip::Two))
             .filter(|slip| keeps_meaning(typed, meant, *slip))
     };
     best(candidates.into_iter().filter_map(|meant| Some((rank(meant)?, meant))))

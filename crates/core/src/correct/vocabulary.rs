@@ -93,6 +93,9 @@ fn of_tool(tool: &str) -> &'static str {
         "diff" => "--unified --recursive --brief --color --side-by-side",
         "mkdir" => "--parents --verbose --mode",
         "cp" => "--recursive --verbose --archive --preserve --parents",
+        "mv" => "--verbose --no-clobber",
+        "ln" => "--verbose --symbolic",
+        "chmod" => "--verbose --recursive",
         "sed" => "--in-place --expression --quiet --regexp-extended",
         "tar" => "--extract --create --list --file --gzip --verbose --directory --exclude --strip-components",
         "curl" => {

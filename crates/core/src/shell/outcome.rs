@@ -46,7 +46,7 @@ impl Script {
         let speakers = speakers(&key_line);
         let mut suspects = self.those(&everything, |part| speakers.iter().any(|speaker| goes_by(part, speaker)));
         if suspects.is_empty() && speakers.first() == Some(&SHELL) {
-            suspects = self.those(&heard, |part| is_named(part, &key_line));
+            suspects = self.those(&heard, |part| is_named(part, 0, &key_line));
         }
         if suspects.is_empty() {
             suspects = self.workers(&heard);
@@ -59,10 +59,11 @@ impl Script {
         let may_be_git = ["error: ", "fatal", "CONFLICT", "git", "commit", "stash", "branch"]
             .iter()
             .any(|word| key_line.contains(word));
-        let tests: [&dyn Fn(&Part) -> bool; 6] = [
+        let tests: [&dyn Fn(&Part) -> bool; 7] = [
             &|part| may_be_git || part.tool() != "git",
             &|part| !part.muted,
-            &|part| is_named(part, &key_line),
+            &|part| is_named(part, 1, &key_line),
+            &|part| is_named(part, 0, &key_line),
             &|part| signed.iter().any(|tools| among(part.tool(), tools)),
             &|part| traceback && is_in_traceback(part, &output),
             &|part| !traceback || !signed.is_empty() || part.effect != Effect::Installs && part.tool() != "git",
@@ -177,9 +178,10 @@ fn goes_by(part: &Part, name: &str) -> bool {
     part.tool() == name || part.words.iter().take(part.program_at + 1).any(|word| base_name(&word.text) == name)
 }
 
-/// Whether the line quotes the part's program or one of its arguments or files.
-fn is_named(part: &Part, line: &str) -> bool {
-    let words = part.words[part.program_at..].iter().chain(part.redirects.iter().map(|redirect| &redirect.file));
+/// Whether the line quotes one of the part's files, or of its words from the program on, less the first `skipped`.
+fn is_named(part: &Part, skipped: usize, line: &str) -> bool {
+    let words =
+        part.words[part.program_at..].iter().skip(skipped).chain(part.redirects.iter().map(|redirect| &redirect.file));
     let is_name = |c: char| c.is_alphanumeric() || "_-".contains(c);
     words.map(|word| word.text.as_str()).filter(|text| (2..=line.len()).contains(&text.len())).any(|text| {
         // A plain word such as `install` or `test` turns up in any sentence, so it must be set off.
