@@ -1,7 +1,7 @@
 //! Corrections, on a machine that exists only in memory.
 //!
 //! `corrections/cases.jsonl` holds what real tools printed in the projects of `corrections/projects.json`, where a
-//! final `*` marks an executable. The expected commands are model-labelled.
+//! final `*` marks an executable. Paths and hosts were rewritten. The expected commands are model-labelled.
 
 use std::cell::Cell;
 use std::collections::BTreeMap;
