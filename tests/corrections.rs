@@ -15,7 +15,8 @@ fn bash(sandbox: &Sandbox, command: &str) -> Ran {
 fn correction(sandbox: &Sandbox, command: &str) -> Option<String> {
     let failed = bash(sandbox, command);
     assert_ne!(failed.code, Some(0), "{command}");
-    let brief = sandbox.pipe(&["analyze", "--json", "--command", command], failed.stderr).json();
+    let cwd = sandbox.project.to_str().unwrap();
+    let brief = sandbox.pipe(&["analyze", "--json", "--cwd", cwd, "--command", command], failed.stderr).json();
     brief["corrected_command"].as_str().map(str::to_owned)
 }
 

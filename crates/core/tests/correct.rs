@@ -182,6 +182,7 @@ fn file_tools_get_the_nearest_path() {
         ("/p", "/p/p/src/main.rs", Some("/p/src/main.rs")),
         ("/p", "src/disk/mod.rs", None),
         ("/p", "x.md", None),
+        (".", "p/src/mian.rs", None),
         ("/p", "day2.txt", None),
         ("/p", "test_axis.py", None),
         (r"D:\w", r"D:\w\scr\main.rs", Some(r"D:\w\src\main.rs")),

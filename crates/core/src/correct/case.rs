@@ -171,7 +171,7 @@ impl<'a> Case<'a> {
 
 fn folder_of(source: &str, script: &Script, index: usize, cwd: &str) -> Option<String> {
     let part = &script.parts[index];
-    let mut folder = paths::normal(cwd);
+    let mut folder = paths::is_absolute(cwd).then(|| paths::normal(cwd))?;
     for earlier in &script.parts[..index] {
         if among(earlier.tool(), "cd pushd popd Set-Location Push-Location Pop-Location") {
             let target =

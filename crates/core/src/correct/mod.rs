@@ -51,6 +51,7 @@ pub struct Attempt<'a> {
     pub command: &'a Redacted,
     pub output: &'a Redacted,
     pub exit_code: Option<i64>,
+    /// Absolute. If it is not, only corrections that need no folder are made.
     pub cwd: &'a str,
     /// The project's root.
     pub root: &'a str,
@@ -89,7 +90,8 @@ pub fn command(attempt: &Attempt<'_>) -> Option<Redacted> {
 /// The real path nearest to one that a file tool did not find.
 pub fn path(missing: &Redacted, cwd: &str, root: &str, lookup: &dyn Lookup) -> Option<Redacted> {
     let place = nearby::Place { folder: &paths::normal(cwd), root: &paths::normal(root), lookup };
-    let found = drives::existing(missing, root, lookup).or_else(|| place.nearest(missing))?;
+    let found = drives::existing(missing, root, lookup)
+        .or_else(|| paths::is_absolute(cwd).then(|| place.nearest(missing))?)?;
     trusted(&found, lookup).filter(|_| !missing.contains(redact::MARK))
 }
 
