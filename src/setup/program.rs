@@ -23,7 +23,7 @@ impl Program {
     pub fn lasting(state_dir: &Path) -> Result<Self> {
         let running = running()?;
         let links = candidates(ON_PATH).filter(|link| dunce::canonicalize(link).is_ok_and(|real| real == running));
-        let (path, copy_of) = match links.chain([running.clone()]).find(|path| !is_passing(path)) {
+        let (path, copy_of) = match links.chain([running.clone()]).find(|path| !is_unreliable(path)) {
             Some(path) => (path, None),
             None => (copy_path(state_dir), Some(running)),
         };
@@ -44,8 +44,8 @@ pub fn copy_path(state_dir: &Path) -> PathBuf {
     state_dir.join("bin").join(format!("moth{EXE_SUFFIX}"))
 }
 
-/// Whether a cache clean-up, a rebuilt environment or the next version would take this path away.
-fn is_passing(path: &Path) -> bool {
+/// Whether a cache clean-up, a rebuilt environment or the next version would take this path away, or a client would misread it.
+fn is_unreliable(path: &Path) -> bool {
     const PASSING: &[&str] =
         &["_npx", "dlx", "archive-v0", ".cache", "cache", "caches", ".venv", "venv", "fnm_multishells"];
     let names: Vec<String> = path.iter().map(|name| name.to_string_lossy().to_lowercase()).collect();
@@ -56,7 +56,9 @@ fn is_passing(path: &Path) -> bool {
         .windows(2)
         .find(|pair| pair[1] == "node_modules")
         .is_some_and(|pair| pair[0] != "lib" && pair[0] != "npm");
-    in_project_packages || names.iter().any(|name| PASSING.contains(&name.as_str()) || holds_version(name))
+    // Gemini CLI and Claude Code expand variables in their settings, with no way to quote a dollar sign.
+    let reads_as_variable = names.iter().any(|name| name.contains('$'));
+    reads_as_variable || in_project_packages || names.iter().any(|name| PASSING.contains(&name.as_str()) || holds_version(name))
 }
 
 fn candidates(name: &str) -> impl Iterator<Item = PathBuf> {

@@ -35,7 +35,7 @@ fn server_program(sandbox: &Sandbox) -> PathBuf {
 
 #[test]
 fn a_path_with_spaces_and_quotes_runs_and_a_crash_blocks_nothing() {
-    const FOLDER: &str = "it's \"my\" $HOME `x` é\\";
+    const FOLDER: &str = "it's \"my\" & `x` é\\";
     let sandbox = Sandbox::new();
     let before = tree(&sandbox.home);
     let program = install(&sandbox, MOTH, FOLDER);
@@ -64,9 +64,9 @@ fn a_teammate_without_moth_is_not_blocked() {
 }
 
 #[test]
-fn a_binary_in_a_passing_folder_is_copied() {
+fn a_binary_in_an_unreliable_folder_is_copied() {
     for folder in
-        [".npm/_npx/a1/node_modules/m/bin", ".cache/uv/archive-v0/x/bin", "node/v22.1.0/bin", "app/node_modules/m"]
+        [".npm/_npx/a1/node_modules/m/bin", ".cache/uv/archive-v0/x/bin", "node/v22.1.0/bin", "app/node_modules/m", "$HOME"]
     {
         let sandbox = Sandbox::new();
         let program = install(&sandbox, MOTH, folder);
