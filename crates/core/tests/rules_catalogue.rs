@@ -51,3 +51,30 @@ fn no_first_fix_is_destructive_or_an_unlabelled_bypass() {
         }
     }
 }
+
+#[test]
+fn the_reference_page_is_current() {
+    let mut page = String::from(
+        "# Rule reference\n\n\
+         Generated from `crates/core/rules/` by `UPDATE_DOCS=1 cargo test --test rules_catalogue`. \
+         [Rules](rules.md) explains the `{placeholders}` and origins.\n\n\
+         Each rule is tested on an example: **captured** from the real tool, or only **written** by a model from its \
+         knowledge of the tool. A rule may have more patterns than its examples exercise.\n",
+    );
+    let cell = |text: &String| text.replace('|', "\\|");
+    for (name, rules) in catalogue() {
+        page += &format!("\n## {name}\n\n| Rule | Cause | First fix | Origin | Example |\n|---|---|---|---|---|\n");
+        for rule in rules {
+            let (cause, fix) = (cell(rule.cause.last().unwrap()), cell(rule.fix.last().unwrap()));
+            let origin = format!("{:?}", rule.origin).to_lowercase();
+            let example = if rule.captured.is_empty() { "written" } else { "captured" };
+            page += &format!("| `{}` | {cause} | {fix} | {origin} | {example} |\n", rule.id);
+        }
+    }
+    let path = "../../docs/rule-reference.md";
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        fs::write(path, &page).unwrap();
+    }
+    let current = fs::read_to_string(path).unwrap().replace("\r\n", "\n") == page;
+    assert!(current, "run `UPDATE_DOCS=1 cargo test --test rules_catalogue`");
+}

@@ -53,12 +53,14 @@ impl Rules {
         problems
     }
 
-    /// An example is output, after an optional first line `$ command`.
+    /// An example is output, with an optional first line `$ command` and last line `[exit code N]`.
     fn explain_example(&self, example: &str) -> (String, Explanation) {
         let run = example.strip_prefix("$ ").and_then(|rest| rest.split_once('\n'));
         let (command, output) = run.map_or((None, example), |(command, output)| (Some(redact(command.trim())), output));
+        let exit = output.trim_end().strip_suffix(']').and_then(|rest| rest.rsplit_once("[exit code "));
+        let (output, exit_code) = exit.map_or((output, Some(1)), |(output, code)| (output, code.parse().ok()));
         let output = redact(output);
-        let failure = Failure { output: &output, command: command.as_ref(), exit_code: Some(1), hints: "" };
+        let failure = Failure { output: &output, command: command.as_ref(), exit_code, hints: "" };
         let finding = diagnose::examine(&failure);
         (text::one_line(&finding.key_line, 160), self.explain(&finding, &failure, "/", &Blind))
     }

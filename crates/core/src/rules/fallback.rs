@@ -2,7 +2,9 @@
 //! for the same reason as in `names.rs`.
 
 use super::Origin;
-use crate::diagnose::Category;
+use crate::diagnose::{Category, Failure};
+
+pub const SILENT: &str = "No rule recognises this error: the command failed and printed nothing.";
 
 const GUARD: &str = "sandbox,by policy,policy violation,blocked by,not allowed by,denied by,was blocked,hook error,\
     needs approval,requires approval,user rejected,user denied,forbidden by";
@@ -51,6 +53,15 @@ pub fn transience(line: &str) -> Option<Origin> {
     } else {
         (busy || says(line, PASSING) || says(line, TIMEOUT)).then_some(Origin::Passing)
     }
+}
+
+/// Whether a time limit ended the command, whatever error it had printed by then. Clients say so at either end.
+pub fn was_cut_short(failure: &Failure<'_>) -> bool {
+    const NOTICES: &str = "command timed out,[timed out after,exceeding timeout,exceeded the timeout";
+    let output = failure.output.as_str();
+    let head = &output[..output.floor_char_boundary(200)];
+    let tail = &output[output.ceil_char_boundary(output.len().saturating_sub(400))..];
+    failure.exit_code == Some(124) || [head, tail].iter().any(|end| says(&end.to_ascii_lowercase(), NOTICES))
 }
 
 pub fn origin(line: &str, category: Category) -> Origin {

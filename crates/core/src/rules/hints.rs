@@ -15,28 +15,29 @@ const SUGGESTIONS: [&str; 8] = [
     "a similar argument",
     "with a similar name",
 ];
-const LABELS: [&str; 5] = ["help: ", "hint: ", "tip: ", "note: try ", "suggestion: "];
-/// Advice that destroys something, lifts a safeguard or only points at more reading is not passed on.
-const UNWANTED: &str = "--force,force push,--no-verify,--hard,rm -,sudo ,--break-system,--insecure,| sh,| bash,\
-    legacy-peer,unsafe,see ,http,--help,for more,--explain,backtrace,disable this,#[allow";
+/// These introduce a change for this very error.
+const SPECIFIC_LABELS: [&str; 2] = ["help: ", "tip: "];
+/// These often introduce a stock paragraph, to which a rule's own fix is preferred.
+const GENERAL_LABELS: [&str; 2] = ["hint: ", "suggestion: "];
+/// Advice that destroys something, lifts a safeguard or says nothing new is not passed on.
+const UNWANTED: &str = "force,--no-verify,--hard,rm -,sudo ,--break-system,--insecure,| sh,| bash,legacy-peer,unsafe,\
+    delete,cascade,drop ,discard,overwrite,reset, -f ,chmod,kill ,disable,#[allow,see ,http,--help,for more,for further,\
+    --explain,backtrace,not implemented for,npm error";
 
 /// The tool's spelling suggestion, or else its first labelled hint, as one short line.
-pub fn find(context: &str) -> Option<String> {
+pub fn find(context: &str, also_general: bool) -> Option<String> {
     let folded = context.to_ascii_lowercase();
-    let line_start = |at: usize| folded[..at].rfind('\n').map_or(0, |end| end + 1);
-    let label_on_line = |at: usize| {
-        let start = line_start(at);
-        LABELS.iter().find_map(|label| Some(start + folded[start..at].find(label)? + label.len()))
+    // What follows a second compiler error is about that one.
+    let second_error = folded.find("error[").and_then(|first| Some(first + folded[first..].find("\nerror")?));
+    let folded = &folded[..second_error.unwrap_or(folded.len())];
+    let after_label = |at: usize| {
+        let start = folded[..at].rfind('\n').map_or(0, |end| end + 1);
+        SPECIFIC_LABELS.iter().find_map(|label| Some(start + folded[start..at].find(label)? + label.len()))
     };
-    let suggestions =
-        SUGGESTIONS.iter().filter_map(|words| folded.find(words)).map(|at| label_on_line(at).unwrap_or(at));
-    let labelled = LABELS.iter().filter_map(|label| Some(folded.find(label)? + label.len()));
-    // What follows a second error is about that one.
-    let end = folded
-        .match_indices("\nerror[")
-        .find(|(at, _)| folded[..*at].contains("error["))
-        .map_or(folded.len(), |(at, _)| at);
-    suggestions.chain(labelled).filter(|&start| start < end).map(|start| read(&context[start..end])).find(|hint| {
+    let suggestions = SUGGESTIONS.iter().filter_map(|words| folded.find(words)).map(|at| after_label(at).unwrap_or(at));
+    let labels = SPECIFIC_LABELS.iter().chain(GENERAL_LABELS.iter().filter(|_| also_general));
+    let labelled = labels.flat_map(|label| folded.match_indices(label).take(3).map(|(at, label)| at + label.len()));
+    suggestions.chain(labelled).map(|start| read(&context[start..folded.len()])).find(|hint| {
         let hint = hint.to_ascii_lowercase();
         hint.len() > 8 && !UNWANTED.split(',').any(|words| hint.contains(words))
     })
@@ -53,7 +54,7 @@ fn read(text: &str) -> String {
         Some(&next) if introduces => Some(next),
         _ => None,
     };
-    let hint = sequel.map_or(first.to_owned(), |sequel| format!("{}: {sequel}", first.trim_end_matches(':')));
+    let hint = sequel.map_or(first.to_owned(), |sequel| format!("{}: {sequel}", first.trim_end_matches([':', '?'])));
     text::one_line(&hint, MAX_HINT)
 }
 

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use regex_lite::{Regex, RegexBuilder};
 
-use super::format::Rule;
+use super::format::{Origin, Rule};
 use super::needle;
 use super::scene::{Part, Scene};
 use crate::diagnose::Confidence;
@@ -65,6 +65,11 @@ impl Matcher {
     }
 
     fn find<'a>(&'a self, scene: &'a Scene, part: Part, runs_left: &mut usize) -> Option<Match<'a>> {
+        // Under a clear error, a fault of the machine may be its cause; another fault in the code is just another.
+        let of_machine = matches!(self.rule.origin, Origin::Environment | Origin::Passing | Origin::Retry);
+        if part == Part::Messages && scene.is_clear && !of_machine && self.rule.confidence > Confidence::Low {
+            return None;
+        }
         let (main, rest) = self.patterns.split_at(self.rule.pattern.len());
         let (with, rest) = rest.split_at(self.rule.with.len());
         let (unless, details) = rest.split_at(self.rule.unless.len());

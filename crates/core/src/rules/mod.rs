@@ -86,9 +86,12 @@ impl Rules {
     pub fn explain(&self, finding: &Finding, failure: &Failure<'_>, cwd: &str, lookup: &dyn Lookup) -> Explanation {
         let scene = Scene::new(finding, failure);
         let case = Case { finding, failure, cwd, lookup };
-        let built_in = matching::best(builtin::candidates(&scene), &scene, usize::MAX)
+        let mut built_in = matching::best(builtin::candidates(&scene), &scene, usize::MAX)
             .and_then(|found| case.by_rule(&found, false))
             .unwrap_or_else(|| case.by_wording());
+        if fallback::was_cut_short(failure) {
+            built_in.origin = Origin::Passing;
+        }
         let own = matching::best(self.project.iter().collect(), &scene, MAX_PROJECT_SEARCHES);
         match own.and_then(|found| case.by_rule(&found, true)) {
             // A cloned rule must not get a call blocked that may well succeed.
@@ -118,9 +121,9 @@ impl Case<'_> {
         let (rule, facts) = (found.rule, self.facts(&found.captures));
         let finish = |text: &str| if from_project { untrusted(text) } else { own(text) };
         let confidence = if found.on_key_line { rule.confidence } else { rule.confidence.min(Confidence::Medium) };
-        // A broad rule knows the form of the error, not whether it will pass. Code may merely name a timeout.
+        // A broad rule knows the form of the error, not whether it will pass.
         let broad = confidence < Confidence::High && !rule.origin.may_pass() && rule.category != Category::Parse;
-        let transience = broad.then(|| fallback::transience(&self.finding.key_line.to_ascii_lowercase())).flatten();
+        let transience = broad.then(|| fallback::transience(&self.wording(facts.captured("subject")))).flatten();
         let verify = facts.fill(&rule.verify).map(|command| finish(command.trim_matches('`')));
         let traps = rule.traps.iter().filter_map(|trap| facts.fill(&[trap])).take(MAX_TRAPS);
         Some(Explanation {
@@ -130,7 +133,7 @@ impl Case<'_> {
             category: rule.category,
             confidence,
             cause: finish(&facts.fill(&rule.cause)?),
-            fix: finish(&self.with_hint(facts.fill(&rule.fix)?)),
+            fix: finish(&self.with_hint(facts.fill(&rule.fix)?, confidence == Confidence::Low)),
             verification: verify.unwrap_or_else(|| self.same_command()),
             traps: traps.map(|trap| finish(&trap)).collect(),
             origin: transience.unwrap_or(rule.origin),
@@ -138,7 +141,7 @@ impl Case<'_> {
     }
 
     fn by_wording(&self) -> Explanation {
-        let line = self.finding.key_line.to_ascii_lowercase();
+        let line = self.wording(None);
         let category = fallback::category(&line);
         let origin = fallback::origin(&line, category);
         let named = self.finding.files.iter().take(1).map(|file| ("named", file.as_str())).collect();
@@ -149,12 +152,19 @@ impl Case<'_> {
             subject: None,
             category,
             confidence: Confidence::Low,
-            cause: own(fallback::cause(category)),
-            fix: own(&self.with_hint(remedy)),
+            cause: own(if line.is_empty() { fallback::SILENT } else { fallback::cause(category) }),
+            fix: own(&self.with_hint(remedy, true)),
             verification: self.same_command(),
             traps: Vec::new(),
             origin,
         }
+    }
+
+    /// The key line in lower case, without the names in it: a file or a flag may well be called `timeout`.
+    fn wording(&self, subject: Option<&str>) -> String {
+        let names = subject.into_iter().chain(self.finding.files.iter().map(String::as_str));
+        let names = names.filter(|name| name.len() > 3 && !name.contains(' '));
+        names.fold(self.finding.key_line.to_string(), |line, name| line.replace(name, "")).to_ascii_lowercase()
     }
 
     fn facts<'a>(&'a self, captures: &'a matching::Captures<'a>) -> Facts<'a> {
@@ -169,8 +179,8 @@ impl Case<'_> {
         }
     }
 
-    fn with_hint(&self, fix: String) -> String {
-        match hints::find(&self.finding.context) {
+    fn with_hint(&self, fix: String, also_general: bool) -> String {
+        match hints::find(&self.finding.context, also_general) {
             Some(hint) => format!("{} (the tool says: “{hint}”).", fix.trim_end_matches('.')),
             None => fix,
         }

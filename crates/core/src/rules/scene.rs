@@ -11,6 +11,7 @@ const FILTER_BITS: u32 = 15;
 pub enum Part {
     KeyLine,
     /// The lines of the context in which the tool reports something: not quoted source, warnings or passed tests.
+    /// The last is `[exit code N]`.
     Messages,
     /// The key line, all the context, and the command after `$ `.
     Everything,
@@ -18,6 +19,8 @@ pub enum Part {
 
 pub struct Scene {
     pub stack: Stack,
+    /// The key line is a known kind of error, rather than a guess or a wrapper's notice.
+    pub is_clear: bool,
     text: String,
     /// `text` in ASCII lower case, so offsets agree.
     folded: String,
@@ -30,6 +33,8 @@ impl Scene {
     pub fn new(finding: &Finding, failure: &Failure<'_>) -> Self {
         let command = failure.command.and_then(|command| command.lines().next()).map(|line| format!("$ {}", cut(line)));
         let context = finding.context.lines().map(|line| (line, part_of(line)));
+        let exit = failure.exit_code.map(|code| format!("[exit code {code}]"));
+        let context = context.chain(exit.as_deref().map(|line| (line, Part::Messages)));
         let all = [(finding.key_line.as_str(), Part::KeyLine)].into_iter().chain(context);
         let (mut text, mut lines) = (String::new(), Vec::new());
         for (line, part) in all.chain(command.as_deref().map(|line| (line, Part::Everything))) {
@@ -43,7 +48,7 @@ impl Scene {
         for (word, bit) in filter_bits(&folded) {
             filter[word] |= bit;
         }
-        Self { stack: finding.stack, text, folded, lines, filter }
+        Self { stack: finding.stack, is_clear: finding.recognised && !finding.vague, text, folded, lines, filter }
     }
 
     pub fn holds(&self, needle: &str) -> bool {
