@@ -95,6 +95,20 @@ fn the_same_fault_has_one_rule_and_subject_in_every_wording() {
 }
 
 #[test]
+fn the_subject_is_the_name_at_fault_and_not_a_neighbour() {
+    let cases = [
+        ("python3: can't open file '/app/t.py': [Errno 2] No such file or directory", "/app/t.py"),
+        ("a.rb:1:in `read': No such file or directory @ rb_sysopen - a.txt (Errno::ENOENT)", "a.txt"),
+        ("mv: cannot move 'a' to 'b/c': No such file or directory", "b/c"),
+        ("error: Failed to spawn: lint cause: No such file or directory (os error 2)", "lint"),
+        (r#"a.ts(2,3): error TS2322: Type '"z"' is not assignable to type '"x" | "y"'."#, "'x' | 'y'"),
+    ];
+    for (output, subject) in cases {
+        assert_eq!(explain(output).subject.as_deref(), Some(subject));
+    }
+}
+
+#[test]
 fn the_tools_own_hint_is_passed_on_unless_it_is_risky() {
     let fix = explain("AttributeError: 'str' object has no attribute 'lowr'. Did you mean: 'lower'?").fix;
     assert!(fix.contains("Did you mean: 'lower'?"), "{fix}");
@@ -128,6 +142,7 @@ fn an_unknown_error_is_sorted_by_its_wording() {
 fn a_broad_rule_does_not_hide_that_a_fault_may_pass() {
     assert_eq!(explain("AssertionError: expected 200, got 503").origin, Origin::Passing);
     assert_eq!(explain("AssertionError: expected 200, got 201").origin, Origin::Code);
+    assert_eq!(explain("fatal: no rebase in progress").origin, Origin::Usage);
     assert_eq!(explain("KeyError: 'timeout'").origin, Origin::Code);
     assert_eq!(explain("cat: config/timeout.toml: No such file or directory").origin, Origin::Environment);
 }

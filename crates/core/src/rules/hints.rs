@@ -22,7 +22,7 @@ const GENERAL_LABELS: [&str; 2] = ["hint: ", "suggestion: "];
 /// Advice that destroys something, lifts a safeguard or says nothing new is not passed on.
 const UNWANTED: &str = "force,--no-verify,--hard,rm -,sudo ,--break-system,--insecure,| sh,| bash,legacy-peer,unsafe,\
     delete,cascade,drop ,discard,overwrite,reset, -f ,chmod,kill ,disable,#[allow,see ,http,--help,for more,for further,\
-    --explain,backtrace,not implemented for,npm error";
+    --explain,backtrace,not implemented for,other types implement,npm error";
 
 /// The tool's spelling suggestion, or else its first labelled hint, as one short line.
 pub fn find(context: &str, also_general: bool) -> Option<String> {
@@ -47,10 +47,11 @@ pub fn find(context: &str, also_general: bool) -> Option<String> {
 fn read(text: &str) -> String {
     let mut lines = text.lines().map(str::trim);
     let first = lines.next().unwrap_or("");
-    let mut following = lines.filter(|line| !line.is_empty()).take(5).peekable();
+    let following: Vec<&str> = lines.filter(|line| !line.is_empty()).take(6).collect();
     let introduces = [" is", " are", "this?", "these?", ":", "mean?"].iter().any(|end| first.ends_with(end));
-    let sequel = match following.peek() {
-        Some(&"|") => following.find_map(suggested_code),
+    let code_after = |marks: &[char]| following.iter().find_map(|line| numbered_code(line, marks));
+    let sequel = match following.first() {
+        Some(&"|") => code_after(&['+', '~']).or_else(|| code_after(&['|'])),
         Some(&next) if introduces => Some(next),
         _ => None,
     };
@@ -58,10 +59,9 @@ fn read(text: &str) -> String {
     text::one_line(&hint, MAX_HINT)
 }
 
-/// The code in `12 | code`, `12 + code` or `12 ~ code`, as rustc shows a suggested change.
-fn suggested_code(line: &str) -> Option<&str> {
+/// The code in `12 + code`, `12 ~ code` or `12 | code`, as rustc and ruff show a suggested change.
+fn numbered_code<'a>(line: &'a str, marks: &[char]) -> Option<&'a str> {
     let rest = line.trim_start_matches(|character: char| character.is_ascii_digit());
-    let code =
-        rest.strip_prefix(' ').filter(|_| rest.len() < line.len())?.trim_start().strip_prefix(['|', '+', '~'])?;
+    let code = rest.strip_prefix(' ').filter(|_| rest.len() < line.len())?.trim_start().strip_prefix(marks)?;
     Some(code.trim()).filter(|code| !code.is_empty())
 }
