@@ -75,6 +75,7 @@ fn the_check_names_each_kind_of_mistake() {
         ("id = \"seed\"", "id = seed", "own.toml: line 4 is not valid TOML"),
         ("id = \"seed\"", "id = \"seed\"\norigin = \"cosmic\"", "unknown variant `cosmic`"),
         (".+?)'", ".+?'", "cannot be used"),
+        (".+?", "()()()()()()()()()()()()", "more than 12 opening"),
         (".+?", "(.{99}){99}", "cannot be used"),
         ("' is not loaded\"", "'|other\"", "write alternatives as a list"),
         ("SET={subject}", "SET={name}", "no pattern captures `{name}`"),

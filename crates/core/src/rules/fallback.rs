@@ -109,7 +109,7 @@ pub fn remedy(category: Category, origin: Origin) -> &'static [&'static str] {
         }
         _ => &[
             "Open `{named}` at the reported place, and correct what the key line names.",
-            "Correct what the key line names; if it names nothing, run the command again with verbose output.",
+            "Correct what the message names; if it names nothing, run the command with verbose output.",
         ],
     }
 }

@@ -8,6 +8,8 @@ use crate::diagnose::{Category, Confidence, Stack};
 
 const VERSION: i64 = 1;
 const MAX_PATTERN_BYTES: usize = 500;
+/// Each group is copied at every step of a search.
+const MAX_GROUPS: usize = 12;
 const MAX_CHOICES: usize = 16;
 
 /// Where the fault lies, which decides whether it is worth remembering and whether a retry can help.
@@ -121,6 +123,9 @@ impl Rule {
         for pattern in self.all_patterns() {
             if pattern.len() > MAX_PATTERN_BYTES {
                 return Err(format!("a pattern is longer than {MAX_PATTERN_BYTES} bytes"));
+            }
+            if pattern.matches('(').count() > MAX_GROUPS {
+                return Err(format!("a pattern has more than {MAX_GROUPS} opening parentheses"));
             }
             if needle::of(pattern).is_none() {
                 return Err(format!(

@@ -10,7 +10,7 @@ use super::needle;
 use super::scene::{Part, Scene};
 use crate::diagnose::Confidence;
 
-const MAX_COMPILED_BYTES: usize = 24 * 1024;
+const MAX_COMPILED_BYTES: usize = 8 * 1024;
 const MAX_LINES_TRIED: usize = 4;
 
 pub fn compile(pattern: &str) -> Result<Regex, regex_lite::Error> {

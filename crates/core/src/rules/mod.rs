@@ -29,7 +29,7 @@ use crate::text;
 pub const PROJECT_PREFIX: &str = "project/";
 const MAX_PROJECT_RULES: usize = 200;
 /// How many lines a project's patterns may search for one error, which bounds the cost of a hostile rule.
-const MAX_PROJECT_SEARCHES: usize = 32;
+const MAX_PROJECT_SEARCHES: usize = 24;
 const MAX_PROBLEMS_PER_FILE: usize = 20;
 const MAX_TEXT: usize = 400;
 const MAX_TRAPS: usize = 3;
