@@ -39,6 +39,11 @@ pub enum Happening {
     AgentError {
         message: String,
     },
+    /// A model's answer to a [`RemedyRequest`].
+    ModelRemedy {
+        fingerprint: String,
+        text: String,
+    },
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

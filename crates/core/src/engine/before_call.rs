@@ -1,0 +1,84 @@
+//! Lets a call run, or stops it.
+
+use super::Turn;
+use crate::event::{Call, Kind, Reply};
+use crate::guard::{self, Ruling};
+use crate::memory::{Memory, Speech, Tally};
+use crate::redact::Redacted;
+use crate::settings::GuardMode;
+use crate::shell::{self, Script};
+use crate::wording;
+
+impl<M: Memory> Turn<'_, M> {
+    pub(super) fn before_call(&self, call: &Call) -> Result<Reply, M::Error> {
+        if self.scene.silent {
+            return Ok(Reply::default());
+        }
+        let script = std::cell::LazyCell::new(|| call.command().map(shell::parse));
+        if let Some(ban) = self.memory.bans()?.iter().find(|ban| guard::forbids(ban, &call.tool, script.as_ref())) {
+            return self.block(call, None, wording::forbidden(ban));
+        }
+        let key = self.call_key(call);
+        let reply = self.consult_streak(call, &key)?;
+        // With parallel agents, the change may land before this call reports back.
+        if reply.block.is_none() && self.event.agent.is_some() && may_write(call, script.as_ref()) {
+            self.note_change(&key)?;
+        }
+        Ok(reply)
+    }
+
+    fn consult_streak(&self, call: &Call, key: &str) -> Result<Reply, M::Error> {
+        let (settings, now) = (&self.scene.settings.guard, self.scene.now);
+        let Some(mut streak) = self.memory.streak(key)?.filter(|_| !call.folder_hidden) else {
+            return Ok(Reply::default());
+        };
+        let failures = streak.recent_failures(settings, now);
+        let strict = settings.mode == GuardMode::Strict;
+        let reason = wording::block(failures, &streak.message, &streak.advice, strict);
+        if streak.is_asked_again(call) && settings.mode != GuardMode::Warn {
+            return Ok(Reply { block: Some(reason), ..Reply::default() });
+        }
+        match streak.rule(settings, self.scene.lookup, now) {
+            Ruling::Run => Ok(Reply::default()),
+            _ if !strict && self.has_running_job()? => Ok(Reply::default()),
+            Ruling::Amnesty => self.memory.end_streak(key).map(|()| Reply::default()),
+            Ruling::Warn => {
+                streak.count_block(call);
+                self.memory.save_streak(key, &streak)?;
+                let warning = wording::warning(failures, &streak.message, &streak.advice);
+                self.log(Speech::Warning, Some(call), Some(&streak.fingerprint), &warning)?;
+                Ok(Reply { context: Some(warning), fingerprint: Some(streak.fingerprint), ..Reply::default() })
+            }
+            Ruling::Block => {
+                streak.count_block(call);
+                self.memory.save_streak(key, &streak)?;
+                self.block(call, Some(streak.fingerprint), reason)
+            }
+        }
+    }
+
+    /// A job in the background may change things at any moment. One that has run for long is a server, not a build.
+    fn has_running_job(&self) -> Result<bool, M::Error> {
+        let jobs = self.memory.session(&self.key)?.unwrap_or_default().jobs;
+        Ok(jobs.iter().any(|job| self.scene.now - job.started < 1800.0))
+    }
+
+    fn block(&self, call: &Call, fingerprint: Option<String>, reason: Redacted) -> Result<Reply, M::Error> {
+        self.log(Speech::Block, Some(call), fingerprint.as_deref(), &reason)?;
+        self.memory.tally(Tally::Block, self.scene.now)?;
+        Ok(Reply { block: Some(reason), fingerprint, ..Reply::default() })
+    }
+}
+
+/// A wait counts, since it is there to let something else change.
+pub(super) fn may_write(call: &Call, script: Option<&Script>) -> bool {
+    match call.kind {
+        Kind::Shell => script.is_none_or(|script| {
+            let sets_shell = |part: &shell::Part| part.effect == shell::Effect::SetsShell && part.program() != "cd";
+            !script.only_reads() || script.waits() || script.parts.iter().any(sets_shell)
+        }),
+        Kind::Read | Kind::Search => false,
+        Kind::Edit | Kind::Write => true,
+        Kind::Other => !super::other_tools::is_bookkeeping(&call.tool),
+    }
+}

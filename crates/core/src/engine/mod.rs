@@ -1,0 +1,138 @@
+//! Takes one event, updates the memory, and says what there is to say.
+
+mod after_call;
+mod before_call;
+mod credit;
+mod failure;
+mod other_tools;
+
+use crate::event::{Call, Event, Happening, Reply};
+use crate::fix::Place;
+use crate::learn::Deed;
+use crate::lookup::Lookup;
+use crate::memory::{LogEntry, Memory, Speech};
+use crate::redact::{Redacted, redact};
+use crate::rules::Rules;
+use crate::session::Session;
+use crate::settings::{GuardMode, Settings};
+use crate::{digest, guard, start_brief, text};
+
+/// Past this many bytes, a hook looks only at the head and the tail of a text.
+pub const HOOK_TEXT_LIMIT: usize = 512 * 1024;
+
+/// Everything outside the memory that a decision may depend on. The costly parts are fetched on demand.
+#[derive(Clone, Copy)]
+pub struct Scene<'a> {
+    pub root: &'a str,
+    pub now: f64,
+    pub salt: &'a str,
+    pub settings: &'a Settings,
+    pub lookup: &'a dyn Lookup,
+    pub rules: &'a dyn std::ops::Deref<Target = Rules>,
+    /// Describes the machine and the package at a folder.
+    pub place: &'a dyn Fn(&str) -> Place,
+    /// The event is history: learn from it, and say nothing.
+    pub silent: bool,
+}
+
+/// What came of an event.
+#[derive(Default)]
+pub struct Handled {
+    pub reply: Reply,
+    /// The lessons with a fix that has just been seen to work.
+    pub credited: Vec<String>,
+}
+
+pub fn handle<M: Memory>(event: &Event, memory: &M, scene: &Scene<'_>) -> Result<Handled, M::Error> {
+    let agent = event.agent.as_deref().map(|agent| digest::of(&[agent])[..8].to_owned()).unwrap_or_default();
+    let key = digest::of(&[&event.session]);
+    let mut turn = Turn { memory, scene, event, agent, key, session: Session::default(), credited: Vec::new() };
+    if let Happening::BeforeCall(call) = &event.happening {
+        return Ok(Handled { reply: turn.before_call(call)?, ..Handled::default() });
+    }
+    let stored = memory.session(&turn.key)?.unwrap_or_default();
+    turn.session = stored.clone();
+    let reply = match &event.happening {
+        Happening::SessionStart => {
+            turn.session.forget_what_was_said();
+            turn.brief()?
+        }
+        Happening::Prompt { brief } => {
+            turn.note_change("")?;
+            turn.session.journal.note(&turn.agent, Deed::Unseen);
+            if *brief && !turn.session.briefed { turn.brief()? } else { Reply::default() }
+        }
+        Happening::AfterCall(call, result) => turn.after_call(call, result, &event.cwd)?,
+        Happening::JobEnded { call, result } => turn.job_ended(call, result)?,
+        Happening::AgentError { message } => turn.agent_error(message)?,
+        Happening::ModelRemedy { fingerprint, text } => turn.take_model_remedy(fingerprint, text)?,
+        // A session that has ended may be resumed, so its state waits for retention.
+        Happening::SessionEnd | Happening::BeforeCall(_) => Reply::default(),
+    };
+    if turn.session != stored {
+        memory.save_session(&turn.key, &turn.session)?;
+    }
+    Ok(Handled { reply, credited: turn.credited })
+}
+
+/// The work on one event.
+struct Turn<'a, M> {
+    memory: &'a M,
+    scene: &'a Scene<'a>,
+    event: &'a Event,
+    /// Digests, since ids are a client's own text.
+    agent: String,
+    key: String,
+    session: Session,
+    credited: Vec<String>,
+}
+
+impl<M: Memory> Turn<'_, M> {
+    fn brief(&mut self) -> Result<Reply, M::Error> {
+        if !self.scene.settings.brief || self.scene.silent {
+            return Ok(Reply::default());
+        }
+        self.session.briefed = true;
+        let context = start_brief::compose(self.memory, &|| (self.scene.place)(&self.event.cwd), self.scene.now)?;
+        if let Some(text) = &context {
+            self.log(Speech::Brief, None, None, text)?;
+        }
+        Ok(Reply { context, ..Reply::default() })
+    }
+
+    fn call_key(&self, call: &Call) -> String {
+        guard::call_key(self.scene.salt, &self.key, &self.agent, &self.event.cwd, call)
+    }
+
+    /// Something happened after which any call but `own` may end differently.
+    fn note_change(&self, own: &str) -> Result<(), M::Error> {
+        if self.scene.silent || self.scene.settings.guard.mode == GuardMode::Strict {
+            return Ok(());
+        }
+        self.memory.end_other_streaks(own)
+    }
+
+    fn log(
+        &self,
+        kind: Speech,
+        call: Option<&Call>,
+        fingerprint: Option<&str>,
+        text: &Redacted,
+    ) -> Result<(), M::Error> {
+        let line = |raw: &str, limit| Redacted::derived(text::one_line(&admit(raw), limit));
+        self.memory.log(&LogEntry {
+            time: self.scene.now,
+            kind,
+            client: self.event.client.as_deref().map(|client| line(client, 40)),
+            tool: call.map(|call| line(&call.tool, 80)),
+            command: call.and_then(|call| call.command().or(call.paths().next())).map(|command| line(command, 200)),
+            fingerprint: fingerprint.map(str::to_owned),
+            text: text.clone(),
+        })
+    }
+}
+
+/// The entrance for every text of an event.
+fn admit(raw: &str) -> Redacted {
+    redact(&text::head_and_tail(raw, HOOK_TEXT_LIMIT))
+}

@@ -1,0 +1,69 @@
+//! Calls to tools other than the shell, put in the terms that the journal follows.
+
+use serde_json::Value;
+
+use super::admit;
+use crate::event::{Call, Kind};
+use crate::learn::{Deed, Insight, Invocation, Journal, Sighting};
+use crate::outcome::Outcome;
+use crate::redact::Redacted;
+use crate::{digest, paths};
+
+/// Tools that keep the agent's own notes, and touch nothing else.
+pub(super) fn is_bookkeeping(tool: &str) -> bool {
+    let name = tool.to_lowercase();
+    name.contains("todo") || ["update_plan", "toolsearch", "think"].contains(&name.as_str())
+}
+
+/// Tools that ask after something that goes on by itself.
+pub(super) fn waits(tool: &str) -> bool {
+    let name = tool.to_lowercase();
+    ["wait", "poll", "status", "output", "sleep", "stdin", "job", "fetch", "browser"]
+        .iter()
+        .any(|sign| name.contains(sign))
+}
+
+/// A file call is known by its path, and any other call by its arguments.
+pub(super) fn invocation(call: &Call, cwd: &str) -> Invocation {
+    let mut words = vec![admit(&call.tool).to_string()];
+    if matches!(call.kind, Kind::Read | Kind::Edit | Kind::Write) && call.paths().next().is_some() {
+        words.extend(call.paths().take(4).map(|path| paths::join(cwd, &admit(path))));
+    } else {
+        // Values may be secrets that only their name gives away, so none is kept.
+        let value = |value: &Value| digest::of(&[&admit(&value.to_string())])[..4].to_owned();
+        let mut arguments: Vec<_> =
+            call.input.iter().take(16).map(|(name, given)| format!("{}={}", admit(name), value(given))).collect();
+        arguments.sort();
+        words.extend(arguments);
+    }
+    Invocation { words, folder: paths::join(cwd, "."), tool: true, ..Invocation::default() }
+}
+
+/// Takes in a call that did not fail.
+pub(super) fn follow(
+    journal: &mut Journal,
+    call: &Call,
+    outcome: Outcome,
+    cwd: &str,
+    sighting: &Sighting<'_>,
+) -> Vec<Insight> {
+    let passed = outcome == Outcome::Passed && journal.is_following();
+    let insights = if passed { journal.pass(&invocation(call, cwd), sighting) } else { Vec::new() };
+    match call.kind {
+        Kind::Edit | Kind::Write => {
+            let several = call.paths().nth(1).is_some();
+            for path in call.paths().take(8).map(|path| Redacted::derived(paths::join(cwd, &admit(path)))) {
+                if call.kind == Kind::Write {
+                    journal.note_written(&path);
+                }
+                if journal.is_following() {
+                    let text = |name| call.argument(name).filter(|_| !several).map(admit).unwrap_or_default();
+                    journal.note(sighting.agent, Deed::edit(&path, &text("old_string"), &text("new_string")));
+                }
+            }
+        }
+        Kind::Other | Kind::Shell if !is_bookkeeping(&call.tool) => journal.note(sighting.agent, Deed::Unseen),
+        _ => {}
+    }
+    insights
+}

@@ -1,0 +1,137 @@
+//! The difference between a command that failed and a related one that worked.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use super::invocation::{bare, family};
+use crate::redact::{MARK, Redacted};
+use crate::shell::{self, Part, Risk};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Rewrite {
+    /// The program and subcommands that it was seen on.
+    pub(super) head: Vec<String>,
+    pub(super) changes: Vec<Change>,
+    pub risk: Risk,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Change {
+    Prefix(Vec<String>),
+    /// Another program, or another way to start it.
+    Launcher {
+        from: Vec<String>,
+        to: Vec<String>,
+    },
+    /// After the head, or else at the end.
+    Add {
+        words: Vec<String>,
+        at_end: bool,
+    },
+    Remove(Vec<String>),
+    Swap {
+        from: String,
+        to: String,
+    },
+    /// The same command in another folder, relative to the project's root.
+    Folder(String),
+}
+
+impl Rewrite {
+    pub fn gist(&self) -> String {
+        let gists = self.changes.iter().map(|change| match change {
+            Change::Prefix(words) => format!("^{}", words.join(" ")),
+            Change::Launcher { to, .. } => format!("={}", to.join(" ").replace("./", "")),
+            Change::Add { words, .. } => format!("+{}", words.join(" ")),
+            Change::Remove(words) => {
+                format!("-{}", words.first().map_or("", |flag| super::invocation::unversioned(flag)))
+            }
+            Change::Swap { from, to } => format!("{from}>{to}"),
+            Change::Folder(folder) => format!("@{folder}"),
+        });
+        gists.collect::<Vec<_>>().join("\n")
+    }
+
+    pub fn text(&self) -> String {
+        let head = self.head.join(" ");
+        let clauses = self.changes.iter().map(|change| match change {
+            Change::Prefix(words) => format!("put `{}` before `{head}`", words.join(" ")),
+            Change::Launcher { from, to } => format!("use `{}` instead of `{}`", to.join(" "), from.join(" ")),
+            Change::Add { words, .. } => format!("add `{}` to `{head}`", words.join(" ")),
+            Change::Remove(words) => format!("drop `{}` from `{head}`", words.join(" ")),
+            Change::Swap { from, to } => format!("use `{to}` instead of `{from}` with `{head}`"),
+            Change::Folder(folder) if folder == "." => format!("run `{head}` in the project's root"),
+            Change::Folder(folder) => format!("run `{head}` in `{folder}`"),
+        });
+        let sentence = clauses.collect::<Vec<_>>().join(", and ");
+        let mut letters = sentence.chars();
+        letters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(letters).collect()
+    }
+
+    /// `command` with this difference made in every part that it fits.
+    pub fn apply(&self, command: &Redacted) -> Option<Redacted> {
+        let script = shell::parse(command);
+        let fitting = script.parts.iter().filter(|part| script.understood && !part.in_quotes);
+        let mut edits: Vec<(Range<usize>, String)> = fitting.filter_map(|part| self.edits(part)).flatten().collect();
+        edits.sort_by_key(|(span, _)| (span.start, span.end));
+        if edits.is_empty() || edits.windows(2).any(|pair| pair[0].0.end > pair[1].0.start) {
+            return None;
+        }
+        let mut changed = command.to_string();
+        for (span, text) in edits.into_iter().rev() {
+            changed.replace_range(span, &text);
+        }
+        Some(Redacted::derived(changed))
+    }
+
+    /// As [`Self::apply`], if the result is fit to be run unread.
+    pub fn correct(&self, command: &Redacted) -> Option<Redacted> {
+        self.apply(command)
+            .filter(|changed| !changed.contains(MARK) && shell::parse(changed).risk() < Risk::Destructive)
+    }
+
+    fn edits(&self, part: &Part) -> Option<Vec<(Range<usize>, String)>> {
+        let (program, subcommands) = self.head.split_first()?;
+        let words = &part.words;
+        let find = |wanted: &[String]| {
+            let matches = |at: &usize| words[*at..].iter().zip(wanted).all(|(word, wanted)| word.text == bare(wanted));
+            (0..(words.len() + 1).checked_sub(wanted.len().max(1))?).find(matches)
+        };
+        let head_end = subcommands.iter().try_fold(part.program_at, |after, verb| {
+            (after + 1..words.len()).find(|at| !words[*at].text.starts_with('-')).filter(|at| words[*at].text == *verb)
+        })?;
+        if family(part.program()) != family(program) {
+            return None;
+        }
+        let edit = |change: &Change| match change {
+            Change::Prefix(added) if find(added).is_none() => {
+                Some((part.span.start..part.span.start, added.join(" ") + " "))
+            }
+            Change::Launcher { from, to } if find(to).is_none_or(|_| to.len() < from.len()) => {
+                let start = (part.program_at + 1).checked_sub(from.len())?;
+                let same = words[start..].iter().zip(from).all(|(word, from)| family(&word.text) == family(from));
+                let exact = from.len() > 1 || words[start].text == bare(&from[0]);
+                (same && exact).then(|| (words[start].span.start..words[part.program_at].span.end, to.join(" ")))
+            }
+            Change::Add { words: added, at_end } if find(&added[..1]).is_none() => {
+                let end = if *at_end { words.last()?.span.end } else { words.get(head_end)?.span.end };
+                Some((end..end, format!(" {}", added.join(" "))))
+            }
+            Change::Remove(removed) => {
+                let at = find(removed).filter(|at| *at > 0)?;
+                Some((words[at - 1].span.end..words[at + removed.len() - 1].span.end, String::new()))
+            }
+            Change::Swap { from, to } => Some((words[find(std::slice::from_ref(from))?].span.clone(), to.clone())),
+            _ => None,
+        };
+        self.changes.iter().map(edit).collect()
+    }
+
+    /// Whether it speaks of the program that `command` runs.
+    pub fn concerns(&self, command: &Redacted) -> bool {
+        let moves = matches!(self.changes[..], [Change::Folder(_)]);
+        moves || self.apply(command).is_some()
+    }
+}
