@@ -1,8 +1,11 @@
 //! Looks over the state, the settings, the rules and the team file.
 
+use std::path::Path;
+
 use serde::Serialize;
 
-use crate::{Home, Project, project_rules, settings};
+use crate::database::{Access, Patience, SET_ASIDE, column};
+use crate::{Error, Home, Project, Result, Store, project_rules, settings, team};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Problem {
@@ -15,7 +18,62 @@ pub fn problems(home: &Home, project: &Project) -> Vec<Problem> {
     let mut add = |all: Vec<String>, next_step: &str| {
         found.extend(all.into_iter().map(|what| Problem { what, next_step: next_step.to_owned() }));
     };
-    add(settings::load(home, project).1, "Correct or remove it. Until then Moth uses the default.");
+    let mut store = Store::new(home.clone(), project.clone(), Patience::Hook);
+    match try_out(&mut store) {
+        Ok(ahead) => {
+            add(Vec::from_iter(ahead), "Check the clock. Until it passes that time, the guard ignores those failures.")
+        }
+        Err(error) => add(vec![error.to_string()], error.next_step()),
+    }
+    let aside =
+        [home.state_dir(), store.database.path.parent().unwrap_or(home.state_dir())].into_iter().flat_map(set_aside);
+    add(
+        aside.collect(),
+        "Moth has started afresh; `moth import` and the team file refill it. Delete that file once you no longer want it.",
+    );
+    add(settings::load(home, project).1, "Correct or remove it. Until then Moth ignores it.");
     add(project_rules::load(&project.root).1, "Run `moth rules --check`. Until then Moth skips that rule.");
+    add(team::audit::flaws(project), "Mend the file and commit it. Moth uses every good record meanwhile.");
     found
+}
+
+/// Checks the database and writes to it. Returns a remark if it holds times that have not come yet.
+fn try_out(store: &mut Store) -> Result<Option<String>> {
+    let now = crate::now();
+    store.transact(Access::Write, now, |work| {
+        let connection = work.ledger.connection;
+        if column::<String>(connection, "PRAGMA quick_check(1)", [])? != ["ok"] {
+            return Err(
+                rusqlite::Error::SqliteFailure(rusqlite::ffi::Error::new(rusqlite::ffi::SQLITE_CORRUPT), None).into()
+            );
+        }
+        work.ledger.set_meta("checked", now)?;
+        let latest = column::<Option<f64>>(connection, "SELECT max(time) FROM sessions", [])?.pop().flatten();
+        let ahead = latest.filter(|latest| *latest > now + 300.0);
+        Ok(ahead.map(|latest| format!("the clock has jumped back: an event is dated {:.0}", crate::timestamp(latest))))
+    })
+}
+
+fn set_aside(folder: &Path) -> Vec<String> {
+    let paths = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    let is_aside = |path: &std::path::PathBuf| {
+        path.extension()
+            .and_then(|ending| ending.to_str())
+            .is_some_and(|ending| ending.starts_with(SET_ASIDE) && ending.ends_with(|c: char| c.is_ascii_digit()))
+    };
+    paths.filter(is_aside).map(|path| format!("a corrupt database was set aside as {}", path.display())).collect()
+}
+
+impl Error {
+    /// What a user can do about it.
+    pub fn next_step(&self) -> &'static str {
+        match self {
+            Self::NoHome | Self::State { .. } | Self::File { .. } => {
+                "Check that the disk has room and that the folder is writable, or set MOTH_HOME to another."
+            }
+            Self::NewerFormat { .. } => "Upgrade Moth. The file is left as it is.",
+            Self::Database(_) => "If it says that the database is locked, close whatever else has it open.",
+            Self::NotAProject(_) | Self::NotPlain(_) | Self::Refused(_) => "Do as the message says.",
+        }
+    }
 }

@@ -1,5 +1,10 @@
 //! The files in `.moth/` that git carries between machines.
 
+pub(crate) mod audit;
+pub(crate) mod file;
+pub(crate) mod index;
+pub(crate) mod record;
+
 use std::io::Write;
 use std::path::PathBuf;
 

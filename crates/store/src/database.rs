@@ -1,0 +1,217 @@
+//! A SQLite file that many short processes share: opening, migrating, transactions, and what to do when it is damaged.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use rusqlite::config::DbConfig;
+use rusqlite::{Connection, ErrorCode, OpenFlags};
+
+use crate::home::{create_private, lock};
+use crate::{Error, Result};
+
+/// Each new process reads the whole write-ahead log before it can start, so the log is kept short.
+const LOG_BYTES: u64 = 192 * 1024;
+pub(crate) const SET_ASIDE: &str = "corrupt";
+
+/// How long to wait for other processes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Patience {
+    /// An agent is waiting.
+    Hook,
+    Command,
+}
+
+impl Patience {
+    pub(crate) const fn duration(self) -> Duration {
+        Duration::from_millis(match self {
+            Self::Hook => 1_200,
+            Self::Command => 15_000,
+        })
+    }
+
+    /// SQLite's own back-off grows to 100 ms a try, and starves whoever has waited longest.
+    fn handler(self) -> impl FnMut(i32) -> bool {
+        let mut start = Instant::now();
+        move |tries| {
+            if tries == 0 {
+                start = Instant::now();
+            }
+            std::thread::sleep(Duration::from_millis(1));
+            start.elapsed() < self.duration()
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Access {
+    /// Takes no lock until it writes, and then may be run a second time.
+    MostlyRead,
+    Write,
+}
+
+pub(crate) struct Database {
+    pub path: PathBuf,
+    /// The format's version is the number of these that have been run.
+    migrations: &'static [&'static str],
+    patience: Patience,
+    connection: Option<Connection>,
+}
+
+impl Database {
+    pub fn new(path: PathBuf, migrations: &'static [&'static str], patience: Patience) -> Self {
+        Self { path, migrations, patience, connection: None }
+    }
+
+    pub fn transact<T>(&mut self, access: Access, mut work: impl FnMut(&Connection) -> Result<T>) -> Result<T> {
+        let mut result = self.attempt(access, &mut work);
+        if has_code(&result, &[ErrorCode::DatabaseBusy]) && access == Access::MostlyRead {
+            result = self.attempt(Access::Write, &mut work);
+        }
+        if is_damage(&result) {
+            // Another process may have set the file aside already, so look again before doing so.
+            self.connection = None;
+            let _alone = lock(&self.sibling(".repair"), self.patience.duration())?;
+            result = self.attempt(Access::Write, &mut work);
+            if is_damage(&result) {
+                self.set_aside()?;
+                result = self.attempt(Access::Write, &mut work);
+            }
+        }
+        if has_code(
+            &result,
+            &[ErrorCode::ReadOnly, ErrorCode::CannotOpen, ErrorCode::DiskFull, ErrorCode::SystemIoFailure],
+        ) {
+            self.connection = None;
+            if let Err(Error::Database(cause)) = result {
+                return Err(Error::state(self.path.parent().unwrap_or(&self.path), cause));
+            }
+        }
+        result
+    }
+
+    fn attempt<T>(&mut self, access: Access, work: &mut impl FnMut(&Connection) -> Result<T>) -> Result<T> {
+        let connection = match &self.connection {
+            Some(connection) => connection,
+            None => self.connection.insert(self.open()?),
+        };
+        connection.prepare_cached(if access == Access::Write { "BEGIN IMMEDIATE" } else { "BEGIN" })?.execute([])?;
+        let result =
+            work(connection).and_then(|value| Ok(connection.prepare_cached("COMMIT")?.execute([]).map(|_| value)?));
+        if !connection.is_autocommit() {
+            let _ = connection.execute_batch("ROLLBACK");
+        }
+        result
+    }
+
+    fn open(&self) -> Result<Connection> {
+        if !self.path.exists() {
+            create_private(self.path.parent().unwrap_or(&self.path))?;
+        }
+        let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+        let mut connection = Connection::open_with_flags(&self.path, flags)?;
+        connection.busy_handler(Some(self.patience.handler()))?;
+        connection.set_prepared_statement_cache_capacity(40);
+        // A checkpoint syncs the disk, which is too slow to do at the end of every hook.
+        connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
+        connection.execute_batch("PRAGMA synchronous = NORMAL")?;
+        if self.version(&connection)? < self.migrations.len() {
+            self.migrate(&connection)?;
+        }
+        Ok(connection)
+    }
+
+    fn version(&self, connection: &Connection) -> Result<usize> {
+        let found: u32 = connection.query_row("PRAGMA user_version", [], |row| row.get(0))?;
+        let known = self.migrations.len() as u32;
+        if found > known {
+            Err(Error::NewerFormat { path: self.path.clone(), found, known })
+        } else {
+            Ok(found as usize)
+        }
+    }
+
+    fn migrate(&self, connection: &Connection) -> Result<()> {
+        // Switching to the write-ahead log does not wait for other processes by itself.
+        let _alone = lock(&self.sibling(".lock"), self.patience.duration())?;
+        let version = self.version(connection)?;
+        let start = Instant::now();
+        while let Err(error) = connection.execute_batch("PRAGMA journal_mode = WAL") {
+            if error.sqlite_error_code() != Some(ErrorCode::DatabaseBusy) || start.elapsed() > self.patience.duration()
+            {
+                return Err(error.into());
+            }
+            std::thread::sleep(Duration::from_millis(1));
+        }
+        for (done, migration) in self.migrations.iter().enumerate().skip(version) {
+            connection
+                .execute_batch(&format!("BEGIN IMMEDIATE; {migration}; PRAGMA user_version = {}; COMMIT", done + 1))?;
+        }
+        Ok(())
+    }
+
+    /// A damaged file is renamed, never deleted.
+    fn set_aside(&mut self) -> Result<()> {
+        self.connection = None;
+        let aside = format!(".{SET_ASIDE}-{}", jiff::Timestamp::now().as_millisecond());
+        for part in ["-wal", "-shm"] {
+            let _ = std::fs::rename(self.sibling(part), self.sibling(&format!("{aside}{part}")));
+        }
+        std::fs::rename(&self.path, self.sibling(&aside)).map_err(Error::file("set aside", &self.path))
+    }
+
+    fn sibling(&self, suffix: &str) -> PathBuf {
+        with_suffix(&self.path, suffix)
+    }
+}
+
+impl Drop for Database {
+    fn drop(&mut self) {
+        if let Some(connection) = self.connection.as_ref().filter(|connection| connection.total_changes() > 0)
+            && self.sibling("-wal").metadata().is_ok_and(|log| log.len() > LOG_BYTES)
+        {
+            // If others are at work, one of them will do it.
+            let _ = connection.busy_timeout(Duration::ZERO);
+            let _ = connection.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)");
+        }
+    }
+}
+
+fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(suffix);
+    name.into()
+}
+
+fn has_code<T>(result: &Result<T>, codes: &[ErrorCode]) -> bool {
+    matches!(result, Err(Error::Database(error)) if error.sqlite_error_code().is_some_and(|code| codes.contains(&code)))
+}
+
+fn is_damage<T>(result: &Result<T>) -> bool {
+    has_code(result, &[ErrorCode::DatabaseCorrupt, ErrorCode::NotADatabase])
+}
+
+/// The rows of a query whose one column is JSON. A row that cannot be read is left out.
+pub(crate) fn bodies<T: serde::de::DeserializeOwned>(
+    connection: &Connection,
+    sql: &str,
+    values: impl rusqlite::Params,
+) -> Result<Vec<T>> {
+    let mut statement = connection.prepare_cached(sql)?;
+    let rows = statement.query_map(values, |row| {
+        Ok(row.get_ref(0)?.as_bytes().ok().and_then(|body| serde_json::from_slice(body).ok()))
+    })?;
+    Ok(rows.filter_map(Result::transpose).collect::<Result<_, _>>()?)
+}
+
+/// The first column of each row.
+pub(crate) fn column<T: rusqlite::types::FromSql>(
+    connection: &Connection,
+    sql: &str,
+    values: impl rusqlite::Params,
+) -> Result<Vec<T>> {
+    Ok(connection.prepare_cached(sql)?.query_map(values, |row| row.get(0))?.collect::<Result<_, _>>()?)
+}
+
+pub(crate) fn json(value: &impl serde::Serialize) -> String {
+    serde_json::to_string(value).expect("stored types have only text keys")
+}

@@ -1,0 +1,192 @@
+//! The core's [`Memory`], in SQL.
+
+use moth_core::guard::Streak;
+use moth_core::lesson::Lesson;
+use moth_core::memory::{LogEntry, Memory, Query, Tally, TeamRecord};
+use moth_core::redact::Redacted;
+use moth_core::session::Session;
+use moth_core::{DAY, digest};
+use rusqlite::types::FromSql;
+use rusqlite::{Connection, Params, ToSql, params};
+
+use crate::database::{bodies, column, json};
+use crate::{Error, Result};
+
+/// A team record that neither the team nor this user has withdrawn.
+pub(crate) const IN_FORCE: &str = "NOT withdrawn AND NOT EXISTS \
+    (SELECT 1 FROM forgotten WHERE forgotten.fingerprint = team.fingerprint AND forgotten.fix = team.fix)";
+const MENTIONS: &str = "EXISTS (SELECT 1 FROM json_each(?2) WHERE instr(lower(body), value))";
+
+/// One transaction, seen from one worktree.
+pub(crate) struct Ledger<'a> {
+    pub connection: &'a Connection,
+    /// A digest of the worktree's root.
+    pub root: &'a str,
+    pub now: f64,
+}
+
+impl Ledger<'_> {
+    pub fn execute(&self, sql: &str, values: impl Params) -> Result<usize> {
+        Ok(self.connection.prepare_cached(sql)?.execute(values)?)
+    }
+
+    pub fn meta<T: FromSql>(&self, key: &str) -> Result<Option<T>> {
+        Ok(column(self.connection, "SELECT value FROM meta WHERE key = ?", [key])?.pop())
+    }
+
+    pub fn set_meta(&self, key: &str, value: impl ToSql) -> Result<()> {
+        self.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", params![key, value]).map(drop)
+    }
+
+    /// For a session that hooks watched, since when; for a transcript, how many of its events were imported.
+    pub fn history(&self, key: &str) -> Result<Option<f64>> {
+        Ok(column(self.connection, "SELECT mark FROM history WHERE key = ?", [key])?.pop())
+    }
+
+    /// A delete takes the write lock even when there is nothing to delete.
+    fn delete_streaks(&self, which: &str, call: &str) -> Result<()> {
+        let rows = format!("FROM streaks WHERE root = ? AND call {which} ?");
+        if self.connection.prepare_cached(&format!("SELECT 1 {rows}"))?.exists([self.root, call])? {
+            self.execute(&format!("DELETE {rows}"), [self.root, call])?;
+        }
+        Ok(())
+    }
+}
+
+pub(crate) fn tally_name(what: Tally) -> &'static str {
+    match what {
+        Tally::Failure => "failures",
+        Tally::Fixed => "fixed",
+        Tally::Block => "blocks",
+        Tally::Advised => "advised",
+        Tally::GoneAfterAdvice => "gone_after_advice",
+    }
+}
+
+impl Memory for Ledger<'_> {
+    type Error = Error;
+
+    fn lesson(&self, fingerprint: &str) -> Result<Option<Lesson>> {
+        Ok(bodies(self.connection, "SELECT body FROM lessons WHERE fingerprint = ?", [fingerprint])?.pop())
+    }
+
+    fn lessons(&self, which: Query<'_>) -> Result<Vec<Lesson>> {
+        match which {
+            Query::About { fingerprint, kin } => {
+                let mut lessons = Vec::from_iter(self.lesson(fingerprint)?);
+                if let Some(kin) = kin {
+                    let sql =
+                        "SELECT body FROM lessons WHERE kin = ? AND fingerprint != ? ORDER BY pitfall DESC LIMIT 12";
+                    lessons.extend(bodies(self.connection, sql, [kin, fingerprint])?);
+                }
+                Ok(lessons)
+            }
+            Query::Mentioning { stack, words } => {
+                let sql = format!(
+                    "SELECT body FROM lessons WHERE status = 'fixed' AND {MENTIONS} AND body ->> 'stack' = ?1 ORDER BY last_seen DESC LIMIT 200"
+                );
+                bodies(self.connection, &sql, [stack.name(), &json(&words)])
+            }
+            Query::Pitfalls => bodies(
+                self.connection,
+                "SELECT body FROM lessons WHERE pitfall > 0 ORDER BY pitfall DESC, rowid DESC LIMIT 80",
+                [],
+            ),
+        }
+    }
+
+    fn save_lesson(&self, lesson: &Lesson) -> Result<()> {
+        let sql = "INSERT INTO lessons VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT DO UPDATE \
+            SET kin = ?2, category = ?3, status = ?4, count = ?5, last_seen = ?6, pitfall = ?7, body = ?8";
+        let Lesson { fingerprint, kin, category, status, count, last_seen, .. } = lesson;
+        let values = params![
+            fingerprint,
+            kin,
+            category.name(),
+            status.name(),
+            count,
+            last_seen,
+            lesson.pitfall_weight(),
+            json(lesson)
+        ];
+        self.execute(sql, values).map(drop)
+    }
+
+    fn is_forgotten(&self, fingerprint: &str, fix: &str) -> Result<bool> {
+        Ok(self
+            .connection
+            .prepare_cached("SELECT 1 FROM forgotten WHERE fingerprint = ? AND fix = ?")?
+            .exists([fingerprint, fix])?)
+    }
+
+    fn team_records(&self, which: Query<'_>) -> Result<Vec<TeamRecord>> {
+        if self.meta::<String>(&crate::team::index::progress_key(self.root))?.is_none() {
+            return Ok(Vec::new());
+        }
+        let select =
+            |filter: &str| format!("SELECT body FROM team WHERE {filter} AND {IN_FORCE} ORDER BY rowid DESC LIMIT 200");
+        match which {
+            Query::About { fingerprint, kin } => {
+                let filter = "(root = ?1 AND fingerprint = ?2 OR written_as = ?2 OR kin = ?3) AND +root = ?1";
+                bodies(self.connection, &select(filter), params![self.root, fingerprint, kin])
+            }
+            Query::Mentioning { stack, words } => {
+                let filter = format!("root = ?3 AND stack IN (?1, 'unknown') AND {MENTIONS}");
+                bodies(self.connection, &select(&filter), [stack.name(), &json(&words), self.root])
+            }
+            Query::Pitfalls => {
+                let filter = "root = ?1 AND fingerprint IN (SELECT fingerprint FROM team WHERE root = ?1 AND worked \
+                    GROUP BY fingerprint ORDER BY count(*) DESC, max(rowid) DESC LIMIT 40)";
+                bodies(self.connection, &select(filter), [self.root])
+            }
+        }
+    }
+
+    fn session(&self, key: &str) -> Result<Option<Session>> {
+        Ok(bodies(self.connection, "SELECT body FROM sessions WHERE key = ?", [digest::of(&[self.root, key])])?.pop())
+    }
+
+    fn save_session(&self, key: &str, session: &Session) -> Result<()> {
+        let values = params![digest::of(&[self.root, key]), self.now, json(session)];
+        if self.execute("UPDATE sessions SET time = ?2, body = ?3 WHERE key = ?1", values)? == 0 {
+            self.execute("INSERT INTO sessions VALUES (?, ?, ?)", values)?;
+            self.execute("INSERT OR IGNORE INTO history VALUES (?1, ?2, ?2)", params![key, self.now])?;
+        }
+        Ok(())
+    }
+
+    fn streak(&self, call: &str) -> Result<Option<Streak>> {
+        Ok(bodies(self.connection, "SELECT body FROM streaks WHERE root = ? AND call = ?", [self.root, call])?.pop())
+    }
+
+    fn save_streak(&self, call: &str, streak: &Streak) -> Result<()> {
+        self.execute(
+            "INSERT OR REPLACE INTO streaks VALUES (?, ?, ?, ?)",
+            params![self.root, call, streak.last_failure(), json(streak)],
+        )
+        .map(drop)
+    }
+
+    fn end_streak(&self, call: &str) -> Result<()> {
+        self.delete_streaks("=", call)
+    }
+
+    fn end_other_streaks(&self, call: &str) -> Result<()> {
+        self.delete_streaks("!=", call)
+    }
+
+    fn bans(&self) -> Result<Vec<Redacted>> {
+        let bans: Vec<String> = column(self.connection, "SELECT ban FROM bans WHERE root = ?", [self.root])?;
+        Ok(bans.iter().map(|ban| moth_core::redact::redact(ban)).collect())
+    }
+
+    fn log(&self, entry: &LogEntry) -> Result<()> {
+        let values = params![entry.time, json(&entry.kind).trim_matches('"').to_owned(), json(entry)];
+        self.execute("INSERT INTO log(time, kind, body) VALUES (?, ?, ?)", values).map(drop)
+    }
+
+    fn tally(&self, what: Tally, time: f64) -> Result<()> {
+        let sql = "INSERT INTO days VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET count = count + 1";
+        self.execute(sql, params![(time / DAY) as i64, tally_name(what)]).map(drop)
+    }
+}

@@ -1,0 +1,15 @@
+CREATE TABLE meta(key TEXT PRIMARY KEY, value) WITHOUT ROWID;
+CREATE TABLE lessons(fingerprint TEXT PRIMARY KEY, kin, category, status, count, last_seen, pitfall, body);
+CREATE INDEX lessons_kin ON lessons(kin) WHERE kin IS NOT NULL;
+CREATE INDEX lessons_pitfall ON lessons(pitfall) WHERE pitfall > 0;
+CREATE TABLE forgotten(fingerprint, fix, excerpt, PRIMARY KEY(fingerprint, fix)) WITHOUT ROWID;
+CREATE TABLE sessions(key TEXT PRIMARY KEY, time, body);
+CREATE TABLE history(key TEXT PRIMARY KEY, time, mark) WITHOUT ROWID;
+CREATE TABLE streaks(root, call, time, body, PRIMARY KEY(root, call)) WITHOUT ROWID;
+CREATE TABLE bans(root, ban COLLATE NOCASE, PRIMARY KEY(root, ban)) WITHOUT ROWID;
+CREATE TABLE log(id INTEGER PRIMARY KEY, time, kind, body);
+CREATE TABLE days(day, what, count, PRIMARY KEY(day, what)) WITHOUT ROWID;
+CREATE TABLE team(root, id, line, fingerprint, written_as, kin, stack, fix, worked, withdrawn, body, UNIQUE(root, id));
+CREATE INDEX team_fingerprint ON team(root, fingerprint, worked);
+CREATE INDEX team_written_as ON team(written_as) WHERE written_as IS NOT NULL;
+CREATE INDEX team_kin ON team(kin) WHERE kin IS NOT NULL;

@@ -1,0 +1,88 @@
+//! `moth forget` and `moth clear`.
+
+use moth_core::memory::Memory;
+use serde::Serialize;
+
+use crate::database::{Access, column};
+use crate::store::Work;
+use crate::team::index::Withdrawal;
+use crate::team::{file, record};
+use crate::{Error, Result, Store, views};
+
+#[derive(Debug, Default, Serialize)]
+pub struct Forgotten {
+    pub lessons: usize,
+    pub fixes: usize,
+    /// How many records were withdrawn from the team file.
+    pub withdrawn: usize,
+    /// How many records stay in the team file.
+    pub still_shared: usize,
+}
+
+impl Store {
+    /// Drops a lesson, or only one of its fixes. Those fixes are never learnt or told here again.
+    pub fn forget(&mut self, id: &str, only_fix: Option<&str>, shared: bool) -> Result<Forgotten> {
+        self.with_team(Access::Write, |work| {
+            let ledger = &work.ledger;
+            let fingerprint = views::resolve_id(ledger, id)?;
+            let lesson = ledger.lesson(&fingerprint)?;
+            let wanted = |fix: &str| only_fix.is_none_or(|only| only.trim().eq_ignore_ascii_case(fix));
+            let local = lesson.iter().flat_map(|lesson| &lesson.fixes).filter(|fix| wanted(&fix.id));
+            let (mut fixes, own_records): (Vec<String>, Vec<&String>) =
+                (local.clone().map(|fix| fix.id.clone()).collect(), local.flat_map(|fix| &fix.records).collect());
+            let mut statement = ledger
+                .connection
+                .prepare("SELECT id, fix FROM team WHERE root = ? AND fingerprint = ? AND NOT withdrawn")?;
+            let mut records: Vec<(String, String)> =
+                statement.query_map([ledger.root, &fingerprint], |row| row.try_into())?.collect::<Result<_, _>>()?;
+            records.retain(|(record, fix)| wanted(fix) || own_records.contains(&record));
+            let count = fixes.len() + records.iter().filter(|(record, _)| !own_records.contains(&record)).count();
+            if count == 0 && only_fix.is_some() {
+                return Err(Error::Refused(format!(
+                    "that lesson has no such fix; `moth show {}` lists its fixes",
+                    &id.trim()
+                )));
+            }
+            fixes.extend(records.iter().map(|(_, fix)| fix.clone()));
+            let excerpt = lesson.as_ref().map_or("", |lesson| &lesson.excerpt);
+            for fix in &fixes {
+                ledger.execute("INSERT OR IGNORE INTO forgotten VALUES (?, ?, ?)", [&fingerprint, fix, excerpt])?;
+            }
+            if let Some(mut lesson) = lesson.clone().filter(|_| only_fix.is_some()) {
+                lesson.fixes.retain(|fix| !fixes.contains(&fix.id));
+                ledger.save_lesson(&lesson)?;
+            } else {
+                ledger.execute("DELETE FROM lessons WHERE fingerprint = ?", [&fingerprint])?;
+            }
+            // A streak holds the advice that its block would give.
+            ledger.execute("DELETE FROM streaks WHERE body ->> 'fingerprint' = ?", [&fingerprint])?;
+            let forgotten = Forgotten { lessons: only_fix.is_none().into(), fixes: count, ..Forgotten::default() };
+            withdraw(work, records.into_iter().map(|(record, _)| record).collect(), shared, forgotten)
+        })
+    }
+
+    /// Drops every local lesson, with the log and the counts. Bans stay, and so does what was forgotten for good.
+    pub fn clear(&mut self, shared: bool) -> Result<Forgotten> {
+        self.with_team(Access::Write, |work| {
+            let ledger = &work.ledger;
+            let lessons = ledger.execute("DELETE FROM lessons", [])?;
+            for table in ["sessions", "streaks", "log", "days", "history"] {
+                ledger.execute(&format!("DELETE FROM {table}"), [])?;
+            }
+            let records =
+                column(ledger.connection, "SELECT id FROM team WHERE root = ? AND NOT withdrawn", [ledger.root])?;
+            withdraw(work, records, shared, Forgotten { lessons, ..Forgotten::default() })
+        })
+    }
+}
+
+fn withdraw(work: &Work<'_>, records: Vec<String>, shared: bool, forgotten: Forgotten) -> Result<Forgotten> {
+    if !shared || records.is_empty() {
+        return Ok(Forgotten { still_shared: records.len(), ..forgotten });
+    }
+    let timestamp = record::iso_time(work.ledger.now);
+    let lines: Vec<_> =
+        records.into_iter().map(|id| Withdrawal { format: record::FORMAT, id, timestamp: timestamp.clone() }).collect();
+    file::append(work.site, file::WITHDRAWN, &lines)?;
+    Ok(Forgotten { withdrawn: lines.len(), ..forgotten })
+}

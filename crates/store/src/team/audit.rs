@@ -1,0 +1,34 @@
+//! Names what is wrong in the team file.
+
+use std::collections::HashSet;
+
+use super::file::{self, RECORDS, WITHDRAWN};
+use super::record;
+use crate::Project;
+
+/// One line for each kind of flaw.
+pub(crate) fn flaws(project: &Project) -> Vec<String> {
+    let text = match file::read(project, WITHDRAWN, 0).and_then(|_| file::read(project, RECORDS, 0)) {
+        Ok(text) => text,
+        Err(error) => return vec![error.to_string()],
+    };
+    let (mut ids, mut kinds) = (HashSet::new(), Vec::<(String, usize, usize)>::new());
+    for (number, line) in file::lines(&text) {
+        let flaw = match record::read(line) {
+            Ok(read) if !ids.insert(read.record.id.clone()) => Some("a duplicate record, which counts once".to_owned()),
+            Ok(read) => read.remark,
+            Err(flaw) => Some(format!("{flaw}, which is skipped")),
+        };
+        let Some(flaw) = flaw else { continue };
+        if let Some((_, _, count)) = kinds.iter_mut().find(|(kind, ..)| *kind == flaw) {
+            *count += 1;
+        } else if kinds.len() < 10 {
+            kinds.push((flaw, number, 1));
+        }
+    }
+    let describe = |(kind, first, count): (String, usize, usize)| {
+        let more = if count > 1 { format!(" and {} more", count - 1) } else { String::new() };
+        format!(".moth/{RECORDS}, line {first}{more}: {kind}")
+    };
+    kinds.into_iter().map(describe).collect()
+}

@@ -1,0 +1,160 @@
+//! One line of the team file, as it is written and as it is read.
+
+use moth_core::diagnose::{Category, FINGERPRINT_VERSION, Stack};
+use moth_core::event::Evidence;
+use moth_core::fix::{Cure, Place};
+use moth_core::lesson::Lesson;
+use moth_core::memory::TeamRecord;
+use moth_core::redact::{Redacted, redact};
+use moth_core::{digest, paths, text};
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+pub const FORMAT: u32 = 1;
+pub const MAX_LINE_BYTES: usize = 64 * 1024;
+/// In characters, for the fix, its check and the notes.
+pub const MAX_FIELD: usize = 4_000;
+const FIELDS: &str = "timestamp analysis_id fingerprint stack fix_attempted verification_command verification_result worked \
+    notes format id evidence fingerprint_version kin category where error_excerpt";
+
+/// The fields down to `notes` are those of the earlier Node Moth.
+#[derive(Serialize)]
+pub struct Written<'a> {
+    timestamp: String,
+    analysis_id: &'a str,
+    fingerprint: &'a str,
+    stack: Stack,
+    fix_attempted: String,
+    verification_command: String,
+    verification_result: &'static str,
+    worked: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    notes: Option<String>,
+    format: u32,
+    id: &'a str,
+    evidence: Evidence,
+    fingerprint_version: u32,
+    kin: Option<&'a str>,
+    category: Category,
+    #[serde(rename = "where")]
+    place: Place,
+    error_excerpt: &'a Redacted,
+}
+
+/// A result to be recorded.
+pub struct Entry<'a> {
+    pub id: &'a str,
+    pub analysis_id: &'a Redacted,
+    pub lesson: &'a Lesson,
+    pub fix: &'a Redacted,
+    pub verification: &'a Redacted,
+    pub notes: Option<&'a Redacted>,
+    pub worked: bool,
+    pub evidence: Evidence,
+    pub place: &'a Place,
+    pub time: f64,
+}
+
+pub fn iso_time(seconds: f64) -> String {
+    format!("{:.3}", crate::timestamp(seconds))
+}
+
+impl<'a> Entry<'a> {
+    pub fn written(&self, root: &str) -> Written<'a> {
+        Written {
+            timestamp: iso_time(self.time),
+            analysis_id: self.analysis_id,
+            fingerprint: &self.lesson.fingerprint,
+            stack: self.lesson.stack,
+            fix_attempted: paths::impersonal(self.fix, root),
+            verification_command: paths::impersonal(self.verification, root),
+            verification_result: if self.worked { "passed" } else { "failed" },
+            worked: self.worked,
+            notes: self.notes.map(|notes| paths::impersonal(notes, root)),
+            format: FORMAT,
+            id: self.id,
+            evidence: self.evidence,
+            fingerprint_version: FINGERPRINT_VERSION,
+            kin: self.lesson.kin.as_deref(),
+            category: self.lesson.category,
+            // Branch names are private until they are pushed.
+            place: Place { branch: None, ..self.place.clone() },
+            error_excerpt: &self.lesson.excerpt,
+        }
+    }
+}
+
+/// A line that could be used.
+pub struct Read {
+    pub record: TeamRecord,
+    /// The fingerprint in the line, where it is not the one that its excerpt has now.
+    pub written_as: Option<String>,
+    /// What `moth doctor` should mention.
+    pub remark: Option<String>,
+}
+
+/// Nothing in the line is trusted: each text is redacted, capped and stripped of control characters.
+pub fn read(line: &str) -> Result<Read, &'static str> {
+    if ["<<<<<<<", "=======", ">>>>>>>", "|||||||"].iter().any(|marker| line.starts_with(marker)) {
+        return Err("a git conflict marker");
+    }
+    if line.len() > MAX_LINE_BYTES {
+        return Err("a line over 64 KiB");
+    }
+    let fields: Map<String, Value> =
+        serde_json::from_str(line).map_err(|_| "a line that is not a whole JSON record")?;
+    let clean = |value: Option<&Value>, limit| {
+        Some(redact(&text::one_line(&redact(value?.as_str()?), limit))).filter(|text| !text.is_empty())
+    };
+    let field = |name: &str, limit| clean(fields.get(name), limit);
+    let word = |name: &str| field(name, 128).map(|word| word.to_string());
+    let fix = field("fix_attempted", MAX_FIELD).ok_or("a record with no `fix_attempted`")?;
+    let worked = match word("verification_result").map(|result| result.to_lowercase()).as_deref() {
+        Some("passed") => true,
+        Some("failed") => false,
+        _ => fields.get("worked").and_then(Value::as_bool).ok_or("a record with no `verification_result`")?,
+    };
+    let excerpt = fields.get("error_excerpt").and_then(Value::as_str).filter(|excerpt| !excerpt.trim().is_empty());
+    let finding = excerpt.map(|excerpt| crate::upkeep::fingerprint_of(&redact(&text::clip(excerpt, MAX_FIELD))));
+    let written = word("fingerprint").ok_or("a record with no `fingerprint`")?;
+    let (fingerprint, message) = finding.map_or((written.clone(), Redacted::default()), |finding| {
+        (finding.fingerprint, redact(&text::one_line(&finding.key_line, 400)))
+    });
+    let place = |name: &str| fields.get("where").and_then(|place| place.get(name));
+    let stamp = word("timestamp").unwrap_or_default();
+    let record = TeamRecord {
+        id: word("id").unwrap_or_else(|| digest::of(&[&stamp, &written, &fix, &worked.to_string()])),
+        kin: word("kin"),
+        stack: word("stack").and_then(|stack| Stack::named(&stack)).unwrap_or(Stack::Unknown),
+        cure: Cure::Described {
+            text: fix,
+            verification: field("verification_command", MAX_FIELD),
+            notes: field("notes", MAX_FIELD),
+        },
+        evidence: match word("evidence").as_deref() {
+            None | Some("verified") => Evidence::Verified,
+            Some("observed") => Evidence::Observed,
+            Some(_) => Evidence::Stated,
+        },
+        place: Place {
+            os: clean(place("os"), 20),
+            shell: clean(place("shell"), 20),
+            container: place("container").and_then(Value::as_bool),
+            package: clean(place("package"), 200),
+            branch: None,
+        },
+        time: stamp.parse::<jiff::Timestamp>().map_or(0.0, |time| time.as_second() as f64),
+        fingerprint,
+        message,
+        worked,
+    };
+    Ok(Read { written_as: (written != record.fingerprint).then_some(written), remark: remark(&fields), record })
+}
+
+fn remark(fields: &Map<String, Value>) -> Option<String> {
+    if fields.get("format").and_then(Value::as_u64).is_some_and(|format| format > FORMAT.into()) {
+        return Some("a record in a newer format, of which the known fields are used".to_owned());
+    }
+    let unknown = fields.keys().find(|name| !FIELDS.split_whitespace().any(|known| known == *name))?;
+    Some(format!("an unknown field `{}`, which is ignored", text::one_line(&redact(unknown), 40)))
+}

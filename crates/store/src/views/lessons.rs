@@ -1,0 +1,233 @@
+//! Lessons with their evidence, from this machine and from the team file.
+
+use jiff::Timestamp;
+use moth_core::diagnose::{Category, Stack};
+use moth_core::event::Evidence;
+use moth_core::fix::{Cure, Place};
+use moth_core::lesson::{self, Lesson};
+use moth_core::memory::{Memory, Query};
+use moth_core::recall::{Pool, Recalled};
+use moth_core::redact::Redacted;
+use moth_core::settings::GuardSettings;
+use moth_core::shell::Risk;
+use moth_core::text;
+use rusqlite::params;
+use serde::Serialize;
+
+use crate::database::{Access, column, json};
+use crate::ledger::{IN_FORCE, Ledger};
+use crate::{Error, Result, Store, timestamp};
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Status {
+    pub project: String,
+    pub guard: GuardSettings,
+    pub forbidden: Vec<Redacted>,
+    /// How many lessons there are, listed or not.
+    pub total: usize,
+    /// The latest first.
+    pub lessons: Vec<LessonView>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct LessonView {
+    pub id: String,
+    pub fingerprint: String,
+    pub signature: String,
+    pub tool: Redacted,
+    pub category: Category,
+    pub stack: Stack,
+    pub error: Redacted,
+    pub excerpt: Redacted,
+    pub command: Option<Redacted>,
+    pub status: lesson::Status,
+    pub flaky: bool,
+    /// Zero for a lesson that only the team file or a model knows.
+    pub count: u32,
+    pub sessions: u32,
+    pub calls: u32,
+    pub first_seen: Timestamp,
+    pub last_seen: Timestamp,
+    pub remedy: Option<Redacted>,
+    /// The best of `fixes` that Moth would tell.
+    pub fix: Option<Redacted>,
+    pub fixes: Vec<FixView>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct FixView {
+    pub id: String,
+    pub text: Redacted,
+    pub kind: &'static str,
+    pub evidence: Evidence,
+    /// `told`, `unclear` (it waits for a second session), `expired` or `avoid`.
+    pub standing: &'static str,
+    pub worked: u32,
+    pub failed: u32,
+    pub sessions: usize,
+    pub risk: Risk,
+    /// It is in the team file.
+    pub shared: bool,
+    pub time: Timestamp,
+    #[serde(rename = "where")]
+    pub place: Place,
+    pub verification: Option<Redacted>,
+    pub notes: Option<Redacted>,
+}
+
+impl Store {
+    pub fn status(&mut self, limit: usize) -> Result<Status> {
+        let guard = self.settings().guard;
+        self.with_team(Access::MostlyRead, |work| {
+            let found = matching(&work.ledger, &[])?;
+            let lessons = views(&work.ledger, &found, limit)?;
+            Ok(Status {
+                project: work.site.root.clone(),
+                guard,
+                forbidden: work.ledger.bans()?,
+                total: found.len(),
+                lessons,
+            })
+        })
+    }
+
+    /// The lessons whose error, command, remedy or fixes hold every word of `text`.
+    pub fn search(&mut self, text: &str, limit: usize) -> Result<Vec<LessonView>> {
+        let words: Vec<String> = text.split_whitespace().take(16).map(str::to_lowercase).collect();
+        // The database narrows it down as far as it can: it folds only ASCII letters, and sees escaped text.
+        let rough: Vec<&String> = words.iter().filter(|word| word.is_ascii() && !word.contains(['"', '\\'])).collect();
+        self.with_team(Access::MostlyRead, |work| {
+            let all =
+                matching(&work.ledger, &rough)?.into_iter().map(|fingerprint| lesson_view(&work.ledger, &fingerprint));
+            all.filter(|view| view.as_ref().map_or(true, |view| view.mentions(&words))).take(limit).collect()
+        })
+    }
+
+    /// `id` is a fingerprint, or its start.
+    pub fn lesson(&mut self, id: &str) -> Result<LessonView> {
+        self.with_team(Access::MostlyRead, |work| lesson_view(&work.ledger, &resolve_id(&work.ledger, id)?))
+    }
+}
+
+impl LessonView {
+    fn mentions(&self, words: &[String]) -> bool {
+        let fixes = self.fixes.iter().flat_map(|fix| [Some(&fix.text), fix.notes.as_ref()]);
+        let texts =
+            [Some(&self.excerpt), self.command.as_ref(), self.remedy.as_ref()].into_iter().chain(fixes).flatten();
+        let texts: Vec<&str> =
+            texts.map(Redacted::as_str).chain([&self.signature, &self.fingerprint, self.stack.name()]).collect();
+        let all = texts.join("\n").to_lowercase();
+        words.iter().all(|word| all.contains(word))
+    }
+}
+
+/// Local lessons, the latest first, then those that only the team file holds.
+fn matching(ledger: &Ledger<'_>, words: &[&String]) -> Result<Vec<String>> {
+    let has_words = if words.is_empty() {
+        "?1 = '[]'"
+    } else {
+        "EXISTS (SELECT 1 FROM json_each(?1) WHERE instr(lower(body), value))"
+    };
+    let words = json(&words);
+    let local = format!("SELECT fingerprint FROM lessons WHERE {has_words} ORDER BY last_seen DESC");
+    let team =
+        format!("SELECT fingerprint FROM team WHERE root = ?2 AND {has_words} AND {IN_FORCE} ORDER BY rowid DESC");
+    let mut found: Vec<String> = column(ledger.connection, &local, [&words])?;
+    found.extend(column(ledger.connection, &team, params![words, ledger.root])?);
+    let mut seen = std::collections::HashSet::new();
+    found.retain(|fingerprint| seen.insert(fingerprint.clone()));
+    Ok(found)
+}
+
+pub(super) fn views(ledger: &Ledger<'_>, fingerprints: &[String], limit: usize) -> Result<Vec<LessonView>> {
+    fingerprints.iter().take(limit).map(|fingerprint| lesson_view(ledger, fingerprint)).collect()
+}
+
+pub(crate) fn short_id(fingerprint: &str) -> String {
+    fingerprint.chars().take(8).collect()
+}
+
+pub(crate) fn resolve_id(ledger: &Ledger<'_>, id: &str) -> Result<String> {
+    let id = text::one_line(id, 128);
+    let starts = "lower(substr(fingerprint, 1, length(?1))) = lower(?1) AND length(?1) >= min(4, length(fingerprint))";
+    let sql = format!(
+        "SELECT fingerprint FROM lessons WHERE {starts} UNION SELECT fingerprint FROM team WHERE root = ?2 AND {starts} AND NOT withdrawn LIMIT 3"
+    );
+    match &column::<String>(ledger.connection, &sql, [&id, ledger.root])?[..] {
+        [] => Err(Error::Refused(format!(
+            "no lesson has the id `{id}`; `moth status` and `moth search` list lessons with their ids"
+        ))),
+        [only] => Ok(only.clone()),
+        several => Err(Error::Refused(format!("several lessons start with `{id}`: {}", several.join(", ")))),
+    }
+}
+
+pub(crate) fn lesson_view(ledger: &Ledger<'_>, fingerprint: &str) -> Result<LessonView> {
+    let records = ledger.team_records(Query::About { fingerprint, kin: None })?;
+    let mut lesson = ledger.lesson(fingerprint)?.unwrap_or_else(|| {
+        let mut lesson = Lesson::blank(fingerprint, Stack::Unknown, 0.0);
+        if let Some(record) = records.first() {
+            lesson = Lesson::blank(fingerprint, record.stack, record.time);
+            (lesson.message, lesson.tool) = (record.message.clone(), moth_core::redact::redact("team"));
+        }
+        if records.iter().any(|record| record.worked) {
+            lesson.status = lesson::Status::Fixed;
+        }
+        lesson
+    });
+    let mut pool = Pool::default();
+    pool.add_lesson(Lesson { fixes: std::mem::take(&mut lesson.fixes), ..lesson.clone() }, true);
+    records.into_iter().for_each(|record| pool.add_record(record, true));
+    let fixes: Vec<FixView> = pool.all().into_iter().map(|known| fix_view(known, ledger.now)).collect();
+    Ok(LessonView {
+        id: short_id(fingerprint),
+        signature: lesson.signature(),
+        fingerprint: lesson.fingerprint,
+        tool: lesson.tool,
+        category: lesson.category,
+        stack: lesson.stack,
+        error: lesson.message,
+        excerpt: lesson.excerpt,
+        command: lesson.command,
+        status: lesson.status,
+        flaky: lesson.flaky,
+        count: lesson.count,
+        sessions: lesson.sessions,
+        calls: lesson.calls,
+        first_seen: timestamp(lesson.first_seen),
+        last_seen: timestamp(lesson.last_seen),
+        remedy: lesson.remedy,
+        fix: fixes.iter().find(|fix| fix.standing == "told").map(|fix| fix.text.clone()),
+        fixes,
+    })
+}
+
+fn fix_view(known: Recalled, now: f64) -> FixView {
+    let standing = match &known.fix {
+        _ if known.is_worth_telling(now) => "told",
+        fix if fix.is_sunk() => "avoid",
+        fix if fix.is_supported() => "expired",
+        _ => "unclear",
+    };
+    let Recalled { fix, risk, .. } = known;
+    let (verification, notes) = match &fix.cure {
+        Cure::Described { verification, notes, .. } => (verification.clone(), notes.clone()),
+        _ => (fix.passed, None),
+    };
+    FixView {
+        text: fix.cure.text(),
+        kind: fix.cure.kind(),
+        id: fix.id,
+        evidence: fix.evidence,
+        standing,
+        worked: fix.worked,
+        failed: fix.failed,
+        sessions: fix.sessions.len(),
+        risk,
+        shared: !fix.records.is_empty(),
+        time: timestamp(fix.time),
+        place: fix.place,
+        verification,
+        notes,
+    }
+}
