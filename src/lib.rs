@@ -5,6 +5,22 @@
 mod cli;
 mod hooks;
 mod import;
+mod json;
+mod mcp;
+mod render;
 mod setup;
 
-pub use cli::run;
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+/// Runs the command in `args`, which come without the program's name.
+pub fn run(args: Vec<OsString>) -> ExitCode {
+    match &args[..] {
+        // A hook skips the argument parser, which costs time and exits with a code that clients take as a block.
+        [hook, rest @ ..] if hook == "hook" && !rest.iter().any(|arg| arg == "-h" || arg == "--help") => {
+            hooks::run(&rest.first().map(|client| client.to_string_lossy()).unwrap_or_default());
+            ExitCode::SUCCESS
+        }
+        _ => cli::run(args),
+    }
+}

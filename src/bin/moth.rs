@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    moth::run()
+    moth::run(std::env::args_os().skip(1).collect())
 }

@@ -1,18 +1,25 @@
 //! The command line.
 
+mod analyze;
+mod inspect;
+mod manage;
 mod rules;
 
-use std::io::Read;
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
+use anyhow::Result;
 use clap::Parser;
 use moth_core::redact::redact;
-use moth_core::{correct, diagnose, text};
+use moth_store::Store;
 
-use crate::{hooks, setup};
+use crate::{hooks, import, mcp, setup};
 
+/// The error memory for coding agents
 #[derive(Parser)]
-#[command(name = "moth", version, about)]
+#[command(name = "moth", version, after_help = "To start, run `moth init`, then `moth import` in a project.")]
 pub struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -20,71 +27,73 @@ pub struct Cli {
 
 #[derive(clap::Subcommand)]
 enum Command {
-    Analyze {
-        file: Option<String>,
-        #[arg(long)]
-        command: Option<String>,
-        #[arg(long, allow_negative_numbers = true)]
-        exit_code: Option<i64>,
-        #[arg(long, default_value = ".")]
-        cwd: String,
-        #[arg(long)]
-        json: bool,
-    },
-    Redact {
-        file: Option<String>,
-    },
-    Hook(hooks::Args),
-    Rules(rules::Args),
     #[command(flatten)]
     Setup(setup::Command),
+    /// Learn from this project's past Claude Code and Codex sessions
+    Import(import::Args),
+    #[command(flatten)]
+    Analyze(analyze::Command),
+    #[command(flatten)]
+    Inspect(inspect::Command),
+    #[command(flatten)]
+    Manage(manage::Command),
+    /// List the rules that explain errors, or check this project's own
+    Rules(rules::Args),
+    /// Serve MCP on standard input and output
+    #[command(alias = "moth-mcp")]
+    Mcp(mcp::Args),
+    /// Answer one hook event of an agent client, or a stream of events
+    Hook {
+        #[arg(value_parser = [hooks::clients::NAMES, &["generic"]].concat())]
+        client: String,
+    },
 }
 
-fn read(file: Option<String>) -> anyhow::Result<String> {
-    let mut bytes = Vec::new();
-    match file {
-        Some(file) => bytes = std::fs::read(file)?,
-        None => drop(std::io::stdin().read_to_end(&mut bytes)?),
+/// The flags of every command that works on a project.
+#[derive(clap::Args)]
+pub struct Common {
+    /// A folder in the project
+    #[arg(long, value_name = "FOLDER", default_value = ".", hide_default_value = true)]
+    pub cwd: PathBuf,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+impl Common {
+    pub fn store(&self) -> Result<Store> {
+        anyhow::ensure!(self.cwd.is_dir(), "there is no folder {}", self.cwd.display());
+        Ok(Store::at(&self.cwd)?)
     }
-    Ok(text::decode(&bytes)?.into_owned())
+
+    pub fn print<T: serde::Serialize>(&self, value: &T, for_people: impl FnOnce(&T) -> String) -> Result<()> {
+        let text = if self.json { serde_json::to_string_pretty(value)? } else { for_people(value) };
+        Ok(writeln!(anstream::stdout(), "{}", text.trim_end())?)
+    }
 }
 
-fn dispatch(command: Command) -> anyhow::Result<ExitCode> {
+fn dispatch(command: Command) -> Result<ExitCode> {
     match command {
-        Command::Analyze { file, command, exit_code, cwd, json: _ } => {
-            let (output, command, lookup) =
-                (redact(&read(file)?), command.as_deref().map(redact), moth_store::disk::lookup());
-            let failure = diagnose::Failure { output: &output, command: command.as_ref(), exit_code, hints: "" };
-            let found = diagnose::examine(&failure);
-            let said = moth_store::project_rules::load(cwd.as_ref()).0.explain(&found, &failure, &cwd, &lookup);
-            let corrected = command.as_ref().and_then(|command| {
-                correct::command(&correct::Attempt {
-                    command,
-                    output: &output,
-                    exit_code,
-                    cwd: &cwd,
-                    root: &cwd,
-                    lookup: &lookup,
-                })
-            });
-            let brief = serde_json::json!({
-                "fingerprint": found.fingerprint, "stack": found.stack, "key_line": found.key_line, "frameworks": found.frameworks,
-                "likely_cause": said.cause, "best_first_fix": said.fix, "verification": said.verification, "avoid": said.traps,
-                "confidence": said.confidence, "category": said.category, "corrected_command": corrected,
-            });
-            println!("{brief:#}");
-        }
-        Command::Redact { file } => print!("{}", redact(&read(file)?)),
-        Command::Hook(args) => hooks::run(args)?,
-        Command::Rules(args) => return rules::run(args),
         Command::Setup(command) => return setup::run(command),
+        Command::Rules(args) => return rules::run(args),
+        Command::Import(args) => import::run(args)?,
+        Command::Analyze(command) => analyze::run(command)?,
+        Command::Inspect(command) => inspect::run(command)?,
+        Command::Manage(command) => manage::run(command)?,
+        Command::Mcp(args) => mcp::run(args)?,
+        Command::Hook { client } => hooks::run(&client),
     }
     Ok(ExitCode::SUCCESS)
 }
 
-pub fn run() -> ExitCode {
-    dispatch(Cli::parse().command).unwrap_or_else(|error| {
-        eprintln!("moth: {error:#}");
+pub fn run(args: Vec<OsString>) -> ExitCode {
+    dispatch(Cli::parse_from([OsString::from("moth")].into_iter().chain(args)).command).unwrap_or_else(|error| {
+        // The reader has seen enough, as with `| head`.
+        if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+            return ExitCode::SUCCESS;
+        }
+        let message = redact(&format!("{error:#}")).replace(|c| c != '\n' && moth_core::text::is_invisible(c), "");
+        let _ = writeln!(io::stderr(), "moth: {message}");
         ExitCode::FAILURE
     })
 }

@@ -1,17 +1,90 @@
 //! `moth hook`: events from agent clients.
+//!
+//! Invariant: a hook never breaks the agent. On any fault it says nothing, exits 0, and leaves a note for `moth doctor`.
 
 pub mod clients;
+mod generic;
 
-#[derive(clap::Args)]
-pub struct Args {
-    #[arg(value_parser = clients::NAMES.to_vec())]
-    client: String,
+use std::io::{self, Read, Write};
+use std::panic::{self, AssertUnwindSafe};
+
+use anyhow::{Result, anyhow, bail};
+use moth_core::event::{Event, Reply};
+use moth_store::{Events, Home, health};
+
+use crate::json;
+
+pub fn run(client: &str) {
+    // Some clients read standard error as the hook's answer.
+    panic::set_hook(Box::new(|_| {}));
+    let off = std::env::var("MOTH_DISABLE")
+        .is_ok_and(|value| !["", "0", "false"].contains(&value.trim().to_lowercase().as_str()));
+    let mut door = Home::locate().ok().filter(|_| !off).map(|home| Door::new(home, client));
+    match &mut door {
+        _ if client == "generic" => generic::serve(door.as_mut()),
+        Some(door) => drop(door.guarded(|door| answer_once(client, door))),
+        // The client must be able to finish writing.
+        None => drop(io::copy(&mut io::stdin(), &mut io::sink())),
+    }
 }
 
-pub fn run(args: Args) -> anyhow::Result<()> {
-    let payload = serde_json::from_reader(std::io::stdin())?;
-    if let Some(answer) = clients::serve(&args.client, &payload, &mut |_| Default::default())? {
-        println!("{answer}");
+fn answer_once(client: &str, door: &mut Door) -> Result<()> {
+    if !clients::NAMES.contains(&client) {
+        let names = clients::NAMES.join(", ");
+        if io::IsTerminal::is_terminal(&io::stderr()) {
+            eprintln!("moth: name a client after `hook`: {names} or generic");
+        }
+        bail!("`moth hook` was run for a client that it does not know; it knows {names} and generic");
+    }
+    let (mut input, mut bytes) = (json::stdin(), Vec::new());
+    (&mut input).take(json::MAX_MESSAGE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    io::copy(&mut input, &mut io::sink())?;
+    let payload = json::parse(&bytes)?;
+    let mut decide = |event| door.guarded(|door| door.decide(&event)).unwrap_or_default();
+    if let Some(answer) = clients::serve(client, &payload, &mut decide)? {
+        io::stdout().write_all(format!("{answer}\n").as_bytes())?;
     }
     Ok(())
+}
+
+/// The way from a hook to the memory.
+struct Door {
+    home: Home,
+    events: Events,
+    client: String,
+    /// A stream notes that it fired only now and then.
+    noted: Option<std::time::Instant>,
+}
+
+impl Door {
+    fn new(home: Home, client: &str) -> Self {
+        Self { events: Events::new(home.clone()), home, client: client.to_owned(), noted: None }
+    }
+
+    fn decide(&mut self, event: &Event) -> Result<Reply> {
+        let client = event.client.as_deref().unwrap_or(&self.client);
+        if client != self.client || self.noted.is_none_or(|noted| noted.elapsed().as_secs() >= 10) {
+            health::note_fired(&self.home, &moth_core::redact::redact(client));
+            (self.client, self.noted) = (client.to_owned(), Some(std::time::Instant::now()));
+        }
+        Ok(self.events.handle(event)?)
+    }
+
+    /// Turns a panic into an error, and notes any error.
+    fn guarded<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let result = panic::catch_unwind(AssertUnwindSafe(|| work(self))).unwrap_or_else(|panic| {
+            // Its transaction may still be open.
+            self.events = Events::new(self.home.clone());
+            let reason = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+            Err(anyhow!("a fault in Moth itself: {}", reason.unwrap_or("unknown")))
+        });
+        if let Err(error) = &result {
+            let next_step = error.downcast_ref::<moth_store::Error>().map_or(
+                "The call ran without Moth. If this recurs, upgrade Moth and run `moth init` again.",
+                moth_store::Error::next_step,
+            );
+            health::note_fault(&self.home, &self.client, &format!("{error:#}"), next_step);
+        }
+        result
+    }
 }

@@ -58,7 +58,9 @@ fn is_unreliable(path: &Path) -> bool {
         .is_some_and(|pair| pair[0] != "lib" && pair[0] != "npm");
     // Gemini CLI and Claude Code expand variables in their settings, with no way to quote a dollar sign.
     let reads_as_variable = names.iter().any(|name| name.contains('$'));
-    reads_as_variable || in_project_packages || names.iter().any(|name| PASSING.contains(&name.as_str()) || holds_version(name))
+    reads_as_variable
+        || in_project_packages
+        || names.iter().any(|name| PASSING.contains(&name.as_str()) || holds_version(name))
 }
 
 fn candidates(name: &str) -> impl Iterator<Item = PathBuf> {

@@ -65,9 +65,13 @@ fn a_teammate_without_moth_is_not_blocked() {
 
 #[test]
 fn a_binary_in_an_unreliable_folder_is_copied() {
-    for folder in
-        [".npm/_npx/a1/node_modules/m/bin", ".cache/uv/archive-v0/x/bin", "node/v22.1.0/bin", "app/node_modules/m", "$HOME"]
-    {
+    for folder in [
+        ".npm/_npx/a1/node_modules/m/bin",
+        ".cache/uv/archive-v0/x/bin",
+        "node/v22.1.0/bin",
+        "app/node_modules/m",
+        "$HOME",
+    ] {
         let sandbox = Sandbox::new();
         let program = install(&sandbox, MOTH, folder);
         assert!(finish(command(&sandbox, &program, "init claude-code"), "").ok().contains("copy"));

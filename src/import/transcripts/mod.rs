@@ -8,7 +8,7 @@ use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
-use moth_core::event::Event;
+use moth_core::event::{Event, Happening};
 use serde_json::Value;
 
 use crate::hooks::clients::wire;
@@ -36,8 +36,42 @@ pub fn find(root: &Path) -> Vec<PathBuf> {
     }
     // Claude Code's folder names cannot tell `/a/b` from `/a-b`, so each file is asked.
     files.retain(|file| first_folder(file).is_some_and(|folder| roots.iter().any(|root| folder.starts_with(root))));
+    oldest_first(files)
+}
+
+/// Every file in or below `folder` that may be a transcript; oldest first.
+pub fn find_in(folder: &Path) -> Vec<PathBuf> {
+    let mut files = Vec::new();
+    collect(folder, &mut files);
+    oldest_first(files)
+}
+
+fn oldest_first(mut files: Vec<PathBuf>) -> Vec<PathBuf> {
     files.sort_by_cached_key(|file| (file.metadata().and_then(|metadata| metadata.modified()).ok(), file.clone()));
     files
+}
+
+/// Moves the event's folder, and the files that it names, from under one folder to under another.
+pub fn relocate(event: &mut Event, from: &str, to: &str) {
+    let shift = |path: &mut String| {
+        if let Some(rest) = moth_core::paths::within(from, path) {
+            *path = moth_core::paths::join(to, rest);
+        }
+    };
+    shift(&mut event.cwd);
+    if let Happening::AfterCall(call, _) = &mut event.happening {
+        for (_, value) in call.input.iter_mut().filter(|(name, _)| name.starts_with("file_path")) {
+            let paths = match value {
+                Value::Array(several) => &mut several[..],
+                one => std::slice::from_mut(one),
+            };
+            paths.iter_mut().for_each(|path| {
+                if let Value::String(path) = path {
+                    shift(path)
+                }
+            });
+        }
+    }
 }
 
 fn collect(folder: &Path, files: &mut Vec<PathBuf>) {

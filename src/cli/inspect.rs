@@ -1,0 +1,64 @@
+//! The commands that only show what Moth knows.
+
+use anyhow::{Result, ensure};
+use serde_json::json;
+
+use super::Common;
+use crate::render;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// List the latest lessons: error, remedy and fix
+    Status {
+        #[arg(long, value_name = "N", default_value_t = 20)]
+        limit: usize,
+        #[command(flatten)]
+        common: Common,
+    },
+    /// Sum up categories, top lessons, advice, blocks and the last 30 days
+    Report {
+        #[command(flatten)]
+        common: Common,
+    },
+    /// Show one lesson with its evidence
+    Show {
+        /// The lesson's id, as `moth status` lists it
+        id: String,
+        #[command(flatten)]
+        common: Common,
+    },
+    /// Find the lessons whose error or fixes hold these words
+    Search {
+        #[arg(required = true)]
+        text: Vec<String>,
+        #[arg(long, value_name = "N", default_value_t = 20)]
+        limit: usize,
+        #[command(flatten)]
+        common: Common,
+    },
+    /// Show exactly what Moth told or blocked, newest first
+    Log {
+        #[arg(long, value_name = "N", default_value_t = 20)]
+        limit: usize,
+        #[command(flatten)]
+        common: Common,
+    },
+}
+
+pub fn run(command: Command) -> Result<()> {
+    match command {
+        Command::Status { limit, common } => common.print(&common.store()?.status(limit)?, render::status),
+        Command::Report { common } => common.print(&common.store()?.report()?, render::report),
+        Command::Show { id, common } => common.print(&common.store()?.lesson(&id)?, render::lesson),
+        Command::Search { text, limit, common } => {
+            let text = text.join(" ");
+            ensure!(!text.trim().is_empty(), "give a word to search for");
+            let lessons = common.store()?.search(&text, limit)?;
+            common.print(&json!({ "lessons": lessons }), |_| render::lessons(&lessons, "No lesson holds those words."))
+        }
+        Command::Log { limit, common } => {
+            let entries = common.store()?.log(limit)?;
+            common.print(&json!({ "entries": entries }), |_| render::log(&entries))
+        }
+    }
+}

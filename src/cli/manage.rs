@@ -1,0 +1,72 @@
+//! The commands that change what Moth knows or allows.
+
+use anyhow::Result;
+use serde_json::json;
+
+use super::Common;
+use crate::render;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Ban a tool, or shell commands that start with some words, in this project
+    Forbid(Ban),
+    /// Lift a ban, and let any call that the guard holds run again
+    Allow(Ban),
+    /// Remove a lesson; its fixes are never learnt or told here again
+    Forget {
+        /// The lesson's id, as `moth status` lists it
+        id: String,
+        /// Remove only this fix, as `moth show` lists it
+        #[arg(long, value_name = "ID")]
+        fix: Option<String>,
+        /// Withdraw it from the team file too
+        #[arg(long)]
+        shared: bool,
+        #[command(flatten)]
+        common: Common,
+    },
+    /// Drop all local lessons of this project
+    Clear {
+        /// Withdraw every record of the team file too
+        #[arg(long)]
+        shared: bool,
+        #[command(flatten)]
+        common: Common,
+    },
+    /// Copy the fixes that were seen to work into the team file
+    Share {
+        /// Only this lesson, even if its fix is risky
+        id: Option<String>,
+        #[command(flatten)]
+        common: Common,
+    },
+}
+
+#[derive(clap::Args)]
+pub struct Ban {
+    /// A tool's name, such as WebFetch, or the start of a command, such as "git push". Quote it if it has flags
+    #[arg(required = true)]
+    tool: Vec<String>,
+    #[command(flatten)]
+    common: Common,
+}
+
+pub fn run(command: Command) -> Result<()> {
+    match command {
+        Command::Forbid(Ban { tool, common }) => {
+            let ban = common.store()?.forbid(&tool.join(" "))?;
+            common.print(&json!({ "forbidden": ban }), |_| render::forbidden(&ban))
+        }
+        Command::Allow(Ban { tool, common }) => {
+            let was_forbidden = common.store()?.allow(&tool.join(" "))?;
+            common.print(&json!({ "allowed": true, "was_forbidden": was_forbidden }), |_| {
+                render::allowed(&tool.join(" "), was_forbidden)
+            })
+        }
+        Command::Forget { id, fix, shared, common } => {
+            common.print(&common.store()?.forget(&id, fix.as_deref(), shared)?, render::forgotten)
+        }
+        Command::Clear { shared, common } => common.print(&common.store()?.clear(shared)?, render::cleared),
+        Command::Share { id, common } => common.print(&common.store()?.share(id.as_deref())?, render::shared),
+    }
+}

@@ -1,0 +1,92 @@
+//! The MCP server, on standard input and output.
+
+mod input;
+pub mod tools;
+
+use anyhow::Result;
+use moth_core::redact::redact;
+use rmcp::model::{
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
+    PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool,
+};
+use rmcp::service::{RequestContext, ServerInitializeError};
+use rmcp::transport::async_rw::AsyncRwTransport;
+use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
+
+use crate::json::Fields;
+
+/// Some clients show only this until the model looks the tools up, so it names them and says when to use them.
+const INSTRUCTIONS: &str = "Moth remembers this project's errors and what fixed them. When a command, build or test fails, \
+    call analyze_error with its output, the command and cwd before you edit anything: it returns the cause, the best first \
+    fix, and what has worked or failed here before. After you have made a change and run its check, call \
+    remember_fix_result with the outcome, passed or failed.";
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Also offer mnemosyne_status and mnemosyne_learn
+    #[arg(long)]
+    lessons: bool,
+}
+
+struct Server {
+    lessons: bool,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
+    let served = runtime.block_on(async {
+        let transport = AsyncRwTransport::new_server(input::checked_messages(), tokio::io::stdout());
+        match (Server { lessons: args.lessons }).serve(transport.with_max_line_length(usize::MAX)).await {
+            Ok(running) => running.waiting().await.map(drop).map_err(Into::into),
+            // A client may only want to see that the server starts.
+            Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
+            Err(error) => Err(error.into()),
+        }
+    });
+    runtime.shutdown_background();
+    served
+}
+
+impl Server {
+    fn tools(&self) -> Vec<Tool> {
+        let mut tools: Vec<Tool> = serde_json::from_str(include_str!("tools.json")).expect("the tool list is valid");
+        tools.retain(|tool| self.lessons || !tool.name.starts_with("mnemosyne"));
+        tools
+    }
+}
+
+impl ServerHandler for Server {
+    fn get_info(&self) -> ServerConfig {
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+            .with_server_info(Implementation::new("moth", env!("CARGO_PKG_VERSION")))
+            .with_instructions(INSTRUCTIONS)
+    }
+
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        Ok(ListToolsResult::with_all_items(self.tools()))
+    }
+
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        _: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let tool = match &*request.name {
+            "analyze_error" => tools::analyze_error,
+            "remember_fix_result" => tools::remember_fix_result,
+            "mnemosyne_status" if self.lessons => tools::status,
+            "mnemosyne_learn" if self.lessons => tools::learn,
+            _ => return Err(ErrorData::invalid_params("Moth has no tool of that name", None)),
+        };
+        let arguments = Fields(request.arguments.unwrap_or_default());
+        let result = std::panic::catch_unwind(|| tool(arguments))
+            .unwrap_or_else(|_| Err(anyhow::anyhow!("a fault in Moth itself")));
+        // A refusal is a result, not a protocol error, so that the model can read it and try again.
+        let refusal = |error| CallToolResult::error(vec![ContentBlock::text(redact(&format!("{error:#}")).as_str())]);
+        Ok(result.map_or_else(refusal, CallToolResult::structured).into())
+    }
+}

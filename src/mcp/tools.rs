@@ -1,0 +1,77 @@
+//! The tools: each reads its arguments and ignores any that a client adds of its own.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use moth_core::diagnose::Stack;
+use moth_store::views::LessonView;
+use moth_store::{AnalysisRequest, FixResult, Store};
+use serde_json::{Value, json};
+
+use crate::json::Fields;
+
+pub const WORKED_IS_DERIVED: &str = "`worked` is not an input: it is derived from `verification_result`, so that a fix \
+    counts as working only when its check passed. Give `verification_result` as `passed` or `failed`";
+
+fn folder(arguments: &mut Fields) -> Result<PathBuf> {
+    Ok(arguments.optional_text("cwd")?.filter(|cwd| !cwd.trim().is_empty()).unwrap_or_else(|| ".".to_owned()).into())
+}
+
+pub fn analyze_error(mut arguments: Fields) -> Result<Value> {
+    let (output, command, cwd) =
+        (arguments.text("error_output")?, arguments.optional_text("command")?, folder(&mut arguments)?);
+    let hints = ["package_context", "relevant_files", "environment"].iter().filter_map(|name| arguments.0.get(*name));
+    let hints: Vec<String> = hints.map(|hint| hint.as_str().map_or_else(|| hint.to_string(), str::to_owned)).collect();
+    let request = AnalysisRequest {
+        output: &output,
+        command: command.as_deref(),
+        exit_code: None,
+        cwd: &cwd,
+        hints: &hints.join("\n"),
+    };
+    Ok(json!(moth_store::analyze(&request)?))
+}
+
+pub fn remember_fix_result(mut arguments: Fields) -> Result<Value> {
+    if arguments.0.contains_key("worked") {
+        bail!(WORKED_IS_DERIVED);
+    }
+    let passed = match arguments.text("verification_result")?.trim().to_lowercase().as_str() {
+        "passed" => true,
+        "failed" => false,
+        _ => bail!("`verification_result` must be `passed` or `failed`; if the result was unclear, record nothing"),
+    };
+    let notes = arguments.optional_text("notes")?;
+    Ok(json!(moth_store::remember(&FixResult {
+        analysis_id: Some(&arguments.text("analysis_id")?),
+        fingerprint: Some(&arguments.text("fingerprint")?),
+        stack: Stack::named(&arguments.text("stack")?),
+        fix: &arguments.text("fix_attempted")?,
+        verification: &arguments.text("verification_command")?,
+        passed,
+        notes: notes.as_deref(),
+        cwd: ".".as_ref(),
+    })?))
+}
+
+pub fn status(mut arguments: Fields) -> Result<Value> {
+    let status = Store::at(&folder(&mut arguments)?)?.status(10)?;
+    let lessons: Vec<Value> = status.lessons.iter().map(for_a_model).collect();
+    Ok(json!({ "guard": status.guard, "forbidden": status.forbidden, "total": status.total, "lessons": lessons }))
+}
+
+pub fn learn(mut arguments: Fields) -> Result<Value> {
+    let (tool, error, remedy) = (arguments.text("tool")?, arguments.text("error")?, arguments.text("remedy")?);
+    let lesson = Store::at(&folder(&mut arguments)?)?.state_lesson(&tool, &error, &remedy)?;
+    Ok(
+        json!({ "recorded": true, "evidence": "stated", "note": "Unverified until a run bears it out.", "lesson": for_a_model(&lesson) }),
+    )
+}
+
+/// A model pays for every field, so it gets few.
+fn for_a_model(lesson: &LessonView) -> Value {
+    let fix = lesson.fixes.iter().find(|fix| fix.standing == "told").map(|fix| {
+        json!({ "text": moth_core::text::clip(&fix.text, 300), "evidence": fix.evidence, "risk": fix.risk, "in_team_file": fix.shared })
+    });
+    json!({ "id": lesson.id, "signature": lesson.signature, "status": lesson.status, "count": lesson.count, "remedy": lesson.remedy, "fix": fix })
+}

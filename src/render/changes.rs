@@ -1,0 +1,56 @@
+//! What a command has changed.
+
+use moth_core::redact::redact;
+use moth_core::shell::quote;
+use moth_store::manage::{Forgotten, Shared};
+
+use super::{count, safe};
+
+pub fn forbidden(ban: &str) -> String {
+    format!("`{ban}` is forbidden in this project. `moth allow {}` lifts the ban.", quote(ban))
+}
+
+pub fn allowed(tool: &str, was_forbidden: bool) -> String {
+    let tool = safe(&redact(tool));
+    if was_forbidden {
+        format!("`{tool}` is allowed again.")
+    } else {
+        format!("`{tool}` was not forbidden; `moth status` lists the bans. Any call that the guard held may run again.")
+    }
+}
+
+pub fn forgotten(done: &Forgotten) -> String {
+    let what =
+        if done.lessons > 0 { format!("the lesson and {}", count(done.fixes, "fix")) } else { "the fix".to_owned() };
+    format!("Removed {what} for good.{}", team_file(done, "is no longer told on this machine"))
+}
+
+pub fn cleared(done: &Forgotten) -> String {
+    format!("Dropped {}.{}", count(done.lessons, "local lesson"), team_file(done, "is still told"))
+}
+
+fn team_file(done: &Forgotten, fate: &str) -> String {
+    match (done.withdrawn, done.still_shared) {
+        (0, 0) => String::new(),
+        (0, kept) => format!(
+            " The team file keeps {}; what it says {fate}. `--shared` withdraws it for everyone.",
+            count(kept, "record")
+        ),
+        (withdrawn, _) => format!(" Withdrew {}; commit .moth/ to tell your team.", count(withdrawn, "team record")),
+    }
+}
+
+pub fn shared(done: &Shared) -> String {
+    let added = match done.shared {
+        0 => "There is no new working fix to share.".to_owned(),
+        added => format!(
+            "Added {} to {}. Commit .moth/ to share with your team.",
+            count(added, "fix"),
+            safe(&done.memory_path)
+        ),
+    };
+    let held = done.held_back.iter().map(|id| {
+        format!("\nHeld back {id}: its fix is destructive or bypasses a safeguard. Read `moth show {id}`, then `moth share {id}`.")
+    });
+    held.fold(added, |text, line| text + &line)
+}

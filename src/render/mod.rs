@@ -1,0 +1,54 @@
+//! Text for people. It holds colour codes, which the output stream strips when it is not a terminal.
+//!
+//! Invariant: stored text goes through [`safe`], so it cannot drive the terminal.
+
+mod brief;
+mod changes;
+mod lessons;
+mod report;
+
+use anstyle::{AnsiColor, Style};
+pub use brief::brief;
+pub use changes::{allowed, cleared, forbidden, forgotten, shared};
+pub use lessons::{lesson, lessons, status};
+use moth_core::text;
+pub use report::{log, most_repeated, report};
+
+const STRONG: Style = Style::new().bold();
+const FAINT: Style = Style::new().dimmed();
+const GOOD: Style = AnsiColor::Green.on_default();
+const BAD: Style = AnsiColor::Red.on_default();
+
+pub fn safe(stored: &str) -> String {
+    text::one_line(stored, 2_000)
+}
+
+fn styled(style: Style, text: impl std::fmt::Display) -> String {
+    format!("{style}{text}{style:#}")
+}
+
+/// A labelled line. Nothing if there is no value.
+fn row(label: &str, value: &str) -> String {
+    if value.is_empty() {
+        String::new()
+    } else {
+        format!("  {} {}\n", styled(FAINT, format!("{label:<9}")), safe(value))
+    }
+}
+
+/// Several lines of stored text, indented.
+fn block(stored: &str) -> String {
+    stored.lines().map(|line| format!("    {}\n", line.replace('\t', "    ").replace(text::is_invisible, ""))).collect()
+}
+
+/// `1 fix`, `2 fixes`.
+pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
+    match number.try_into().unwrap_or_default() {
+        1 => format!("1 {noun}"),
+        number => format!("{number} {noun}{}", if noun.ends_with('x') { "es" } else { "s" }),
+    }
+}
+
+fn local_time(time: jiff::Timestamp) -> String {
+    time.to_zoned_datetime(jiff::tz::TimeZone::system()).strftime("%F %R").to_string()
+}
