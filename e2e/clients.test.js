@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { claudeCode, codex, converse, copilot } from "./support/clients.js";
+import { claudeCode, codex, converse, copilot, opencode } from "./support/clients.js";
 import { BUILD, RIGHT, createStory, fromMoth } from "./support/story.js";
 
 const counts = async (story) => (await story.lessons()).map((lesson) => lesson.count);
@@ -24,7 +24,7 @@ test("Claude Code: a background job's failure is the same lesson as a plain one"
   assert.deepEqual(await counts(story), [2]);
 });
 
-test("Claude Code: advice approves nothing", async (t) => {
+test("Claude Code: a call that the hooks let through still needs approval", async (t) => {
   const story = await createStory(t, claudeCode);
   const asking = { ...claudeCode, launch: (url) => ({ ...claudeCode.launch(url), args: ["-p", "Go.", "--permission-mode", "manual"] }) };
   const { heard } = await converse(story, asking, [claudeCode.shell(BUILD)]);
@@ -51,6 +51,15 @@ test("Codex: a model that calls tools without a script is blocked too", async (t
   assert.match(heard[3], /Moth blocked/);
   assert.equal(story.runs(), 2);
 });
+
+for (const client of [codex, opencode]) {
+  test(`${client.name}: a model error becomes a lesson`, async (t) => {
+    const story = await createStory(t, client);
+    await converse(story, client, [client.shell("true"), { status: 400 }]);
+    assert.deepEqual(await counts(story), [1]);
+    assert.match(JSON.stringify(await story.lessons()), /scripted model refuses/);
+  });
+}
 
 for (const [title, names] of [
   ["alone", ["claude-code"]],

@@ -136,7 +136,8 @@ export async function converse(sandbox, client, steps, more = {}) {
   try {
     const { program, args, env } = client.launch(model.url);
     const ran = await sandbox.run(program, [...args, ...(more.args ?? [])], { env: { ...env, ...more.env } });
-    assert.ok(model.heard.length > steps.length, `${program} stopped early (${ran.code}):\n${ran.stdout}\n${ran.stderr}`);
+    const expected = steps.at(-1)?.status ? steps.length : steps.length + 1;
+    assert.ok(model.heard.length >= expected, `${program} stopped early (${ran.code}):\n${ran.stdout}\n${ran.stderr}`);
     return model;
   } finally {
     model.close();
