@@ -15,7 +15,7 @@ use clap::Parser;
 use moth_core::redact::redact;
 use moth_store::Store;
 
-use crate::{hooks, import, mcp, setup};
+use crate::{hooks, import, mcp, remedy_model, setup};
 
 /// The error memory for coding agents
 #[derive(Parser)]
@@ -47,6 +47,8 @@ enum Command {
         #[arg(value_parser = [hooks::clients::NAMES, &["generic"]].concat())]
         client: String,
     },
+    #[command(name = remedy_model::COMMAND, hide = true)]
+    AskModel,
 }
 
 /// The flags of every command that works on a project.
@@ -82,6 +84,7 @@ fn dispatch(command: Command) -> Result<ExitCode> {
         Command::Manage(command) => manage::run(command)?,
         Command::Mcp(args) => mcp::run(args)?,
         Command::Hook { client } => hooks::run(&client),
+        Command::AskModel => remedy_model::run()?,
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -67,7 +67,12 @@ impl Door {
             health::note_fired(&self.home, &moth_core::redact::redact(client));
             (self.client, self.noted) = (client.to_owned(), Some(std::time::Instant::now()));
         }
-        Ok(self.events.handle(event)?)
+        let mut reply = self.events.handle(event)?;
+        // The harness's plugin asks the harness's own provider.
+        if let Some(request) = reply.remedy_request.take_if(|_| event.client.as_deref() != Some("dsh")) {
+            crate::remedy_model::hand_over(&self.home, event, request);
+        }
+        Ok(reply)
     }
 
     /// Turns a panic into an error, and notes any error.

@@ -15,6 +15,7 @@ pub mod learn;
 pub mod lesson;
 pub mod lookup;
 pub mod memory;
+pub mod model_answer;
 mod outcome;
 pub mod paths;
 pub mod recall;

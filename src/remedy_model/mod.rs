@@ -1,0 +1,107 @@
+//! Remedies written by the model that the user's settings name.
+//!
+//! Invariant: no hook waits for a model. It hands the request to a process of its own, which asks once and ends.
+
+mod endpoint;
+
+use std::io::{self, Write};
+use std::process::{Command, Stdio};
+
+use anyhow::Result;
+use moth_core::event::{Event, Happening, RemedyRequest};
+use moth_core::model_answer;
+pub use moth_core::model_answer::usable;
+use moth_store::{Home, Store, health};
+use serde::{Deserialize, Serialize};
+
+/// The hidden command that the second process runs.
+pub const COMMAND: &str = "ask-model";
+
+/// What a hook writes to the second process. It goes through a pipe, since other users can read a command line.
+#[derive(Serialize, Deserialize)]
+struct Question {
+    session: String,
+    agent: Option<String>,
+    client: Option<String>,
+    cwd: String,
+    fingerprint: String,
+    system: String,
+    prompt: String,
+}
+
+/// Why there is no remedy, for `moth doctor`.
+struct Fault {
+    message: String,
+    next_step: &'static str,
+}
+
+impl Fault {
+    fn new(message: impl Into<String>, next_step: &'static str) -> Self {
+        Self { message: message.into(), next_step }
+    }
+
+    fn note(&self, home: &Home) {
+        health::note_fault(home, "model", &self.message, self.next_step);
+    }
+}
+
+/// Starts the process that asks the model, and does not wait for it.
+pub fn hand_over(home: &Home, event: &Event, request: RemedyRequest) {
+    let question = Question {
+        session: event.session.clone(),
+        agent: event.agent.clone(),
+        client: event.client.clone(),
+        cwd: event.cwd.clone(),
+        fingerprint: request.fingerprint,
+        system: request.system.to_owned(),
+        prompt: request.prompt.to_string(),
+    };
+    if let Err(error) = start(&question) {
+        Fault::new(format!("cannot start the process that asks the model: {error}"), "Restart the client.").note(home);
+    }
+}
+
+fn start(question: &Question) -> io::Result<()> {
+    let mut command = Command::new(std::env::current_exe()?);
+    command.arg(COMMAND).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+    // Clients end a hook's whole process group.
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    #[cfg(windows)]
+    {
+        const DETACHED_PROCESS: u32 = 0x8;
+        const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+        std::os::windows::process::CommandExt::creation_flags(
+            &mut command,
+            DETACHED_PROCESS | CREATE_NEW_PROCESS_GROUP,
+        );
+    }
+    let (question, mut child) = (serde_json::to_vec(question)?, command.spawn()?);
+    let written = child.stdin.take().map_or(Ok(()), |mut input| input.write_all(&question));
+    // An event stream outlives the process, and must not collect zombies.
+    std::thread::Builder::new().spawn(move || child.wait())?;
+    written
+}
+
+/// The second process: asks, then stores the answer or notes why there is none.
+pub fn run() -> Result<()> {
+    let (home, question): (_, Question) = (Home::locate()?, serde_json::from_reader(io::stdin().lock())?);
+    answer(question).unwrap_or_else(|fault| fault.note(&home));
+    Ok(())
+}
+
+fn answer(question: Question) -> Result<(), Fault> {
+    let unstored = |error: moth_store::Error| Fault::new(error.to_string(), error.next_step());
+    let Question { session, agent, client, cwd, fingerprint, system, prompt } = question;
+    let store = Store::at(cwd.as_ref()).map_err(unstored)?;
+    let answer = endpoint::ask(&store.settings().model, &system, &prompt)?;
+    let text = model_answer::usable_for(&prompt, &answer).map_err(|reason| {
+        Fault::new(
+            format!("the model's answer was dropped: {reason}"),
+            "If this recurs, name a stronger instruct model in `model.name`.",
+        )
+    })?;
+    let event =
+        Event { session, agent, client, cwd, time: None, happening: Happening::ModelRemedy { fingerprint, text } };
+    moth_store::Events::new(store.home().clone()).handle(&event).map(drop).map_err(unstored)
+}
