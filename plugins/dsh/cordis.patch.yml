@@ -1,0 +1,5 @@
+- insert:
+    - id: moth
+      name: moth-mnemosyne
+      config:
+        binary: moth
