@@ -1,0 +1,37 @@
+//! `/mnemosyne`, as a person types it in a chat.
+
+use anyhow::{Result, bail};
+use moth_store::Store;
+
+use crate::render::{self, count};
+
+const USAGE: &str = "type /mnemosyne and then status, report, forbid <tool>, allow <tool> or clear";
+
+/// `typed` is what follows the command's name. A chat may show only the first line until the answer is opened.
+pub(super) fn run(typed: &str, store: &mut Store) -> Result<String> {
+    let typed = typed.trim();
+    let (verb, rest) = typed.split_once(char::is_whitespace).unwrap_or((typed, ""));
+    let text = match (verb.to_lowercase().as_str(), unquoted(rest.trim())) {
+        ("" | "status", "") => {
+            let status = store.status(20)?;
+            format!("{} in {}", count(status.total, "lesson"), render::status(&status))
+        }
+        ("report", "") => {
+            let report = store.report()?;
+            let (failures, blocks) = (count(report.totals.failures, "failure"), count(report.totals.blocks, "block"));
+            format!("{failures} and {blocks} in {}", render::report(&report))
+        }
+        ("forbid", tool) => render::forbidden(&store.forbid(tool)?),
+        ("allow", tool) => render::allowed(tool, store.allow(tool)?),
+        ("clear", "") => render::cleared(&store.clear(false)?),
+        _ => bail!(USAGE),
+    };
+    Ok(anstream::adapter::strip_str(text.trim_end()).to_string())
+}
+
+/// People quote a command as they would in a shell or in Markdown, or keep the brackets of the hint.
+fn unquoted(tool: &str) -> &str {
+    let pairs = [('"', '"'), ('\'', '\''), ('`', '`'), ('“', '”'), ('<', '>')];
+    let inside = |(open, close)| tool.strip_prefix(open)?.strip_suffix(close).filter(|rest| !rest.contains(close));
+    pairs.into_iter().find_map::<&str, _>(|pair: (char, char)| inside(pair)).unwrap_or(tool)
+}
