@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::formats::hooks::Hooks;
+use super::formats::patch;
 use super::formats::servers::Server;
 use super::parts::{Kind, Part};
 use super::program::{self, ON_PATH, Shell};
@@ -17,6 +18,8 @@ macro_rules! embedded {
 const SKILLS: &[(&str, &str)] = embedded!(
     "skills": "moth-debug-first-fix/SKILL.md", "moth-source-backed-research/SKILL.md", "moth-verify-fix/SKILL.md"
 );
+const DSH_PLUGIN: &[(&str, &str)] =
+    embedded!("plugins/dsh": "package.json", "host.js", "calls.js", "stream.js", "client.js", "cordis.patch.yml");
 const OPENCODE_PLUGIN: &str = include_str!("../../plugins/opencode/moth.js");
 
 const CLAUDE_EVENTS: &[&str] = &[
@@ -49,6 +52,8 @@ pub enum Client {
     #[value(alias = "copilot-cli")]
     Copilot,
     Opencode,
+    #[value(alias = "deepseek-harness")]
+    Dsh,
     #[value(alias = "vs-code")]
     Vscode,
     Windsurf,
@@ -69,6 +74,7 @@ impl Client {
             Self::Cursor => ("cursor", "Cursor", "cursor"),
             Self::Copilot => ("copilot", "Copilot CLI", "copilot"),
             Self::Opencode => ("opencode", "OpenCode", "opencode"),
+            Self::Dsh => ("dsh", "DeepSeek Harness", "dsh"),
             Self::Vscode => ("vscode", "VS Code", "code"),
             Self::Windsurf => ("windsurf", "Windsurf", "windsurf"),
             Self::ClaudeDesktop => ("claude-desktop", "Claude Desktop", "claude-desktop"),
@@ -93,6 +99,7 @@ impl Client {
             Self::Copilot => scope.folder("COPILOT_HOME", ".copilot"),
             Self::Opencode => named_by("OPENCODE_CONFIG_DIR")
                 .unwrap_or_else(|| scope.folder("XDG_CONFIG_HOME", ".config").join("opencode")),
+            Self::Dsh => scope.folder("DSH_HOME", ".dsh"),
             Self::Vscode => scope.application_data().join("Code/User"),
             Self::Windsurf => scope.home.join(".codeium/windsurf"),
             Self::ClaudeDesktop => scope.application_data().join("Claude"),
@@ -110,7 +117,7 @@ impl Client {
             Self::Copilot => ".github/hooks",
             Self::Opencode => ".opencode",
             Self::Vscode => ".vscode",
-            Self::Windsurf | Self::ClaudeDesktop => return None,
+            Self::Dsh | Self::Windsurf | Self::ClaudeDesktop => return None,
         }))
     }
 
@@ -165,6 +172,13 @@ impl Client {
                 (vec![hooks(file, COPILOT_EVENTS, handler), server], skills)
             }
             Self::Opencode => (vec![part("plugins/moth.js", Kind::plugin(OPENCODE_PLUGIN, program))], shared_skills),
+            Self::Dsh => {
+                // Every profile lies below this folder, so Node finds the package from each of them.
+                let package = folder.join("node_modules").join(patch::PACKAGE);
+                let mut parts = vec![part("cordis.patch.yml", Kind::Patch(program.to_owned()))];
+                parts.extend(whole_files(&package, DSH_PLUGIN, |text| Kind::Plugin(text.to_owned())));
+                (parts, shared_skills)
+            }
             Self::Vscode => return vec![part("mcp.json", typed("servers"))],
             Self::Windsurf => return vec![part("mcp_config.json", plain())],
             Self::ClaudeDesktop => return vec![part("claude_desktop_config.json", plain())],

@@ -7,11 +7,11 @@ use sha2::{Digest, Sha256};
 
 use super::formats::hooks::Hooks;
 use super::formats::servers::Server;
-use super::formats::{json, toml};
+use super::formats::{json, patch, toml};
 use super::ledger::Trace;
 use super::program::{self, ON_PATH};
 
-const SERVER: &str = "server";
+const ENTRY: &str = "entry";
 const PROGRAM_LINE: &str = "const MOTH = ";
 
 pub struct Part {
@@ -24,6 +24,8 @@ pub enum Kind {
     Server(Server),
     /// Holds the program.
     TomlServer(String),
+    /// The row that loads the plugin into DeepSeek Harness. Holds the program.
+    Patch(String),
     /// The whole text of a file that runs Moth from inside the client.
     Plugin(String),
     Skill(&'static str),
@@ -55,6 +57,7 @@ impl Kind {
         match self {
             Self::Hooks(_) => "hooks",
             Self::Server(_) | Self::TomlServer(_) => "MCP server",
+            Self::Patch(_) => "patch row",
             Self::Plugin(_) => "plugin",
             Self::Skill(_) => "skill",
         }
@@ -77,6 +80,7 @@ impl Kind {
             }
             Self::Server(entry) => server(entry.program(text)?),
             Self::TomlServer(_) => server(toml::program(text)?),
+            Self::Patch(_) => Found { is_ours: patch::own_row(text).is_some(), ..server(patch::program(text)?) },
             Self::Plugin(_) => {
                 let programs = Vec::from_iter(plugin_program(text));
                 Found { is_complete: !text.is_empty(), is_ours: !programs.is_empty(), programs }
@@ -87,19 +91,22 @@ impl Kind {
 
     /// `is_first` says that Moth has not been set up in this client before, so whatever is there is the user's.
     pub fn add(&self, text: &mut String, trace: &mut Trace, is_first: bool) -> Result<Outcome> {
+        if is_first {
+            trace.theirs.insert(ENTRY.to_owned());
+        }
+        let is_rewritten_row =
+            matches!(self, Self::Patch(_)) && self.find(text).map(|it| it.is_complete && !it.is_ours)?;
+        if is_rewritten_row || self.is_theirs(text, trace)? {
+            return Ok(Outcome::Theirs);
+        }
+        trace.theirs.remove(ENTRY);
         match self {
             Self::Hooks(hooks) => hooks.add(text, trace)?,
-            Self::Server(_) | Self::TomlServer(_) if self.is_their_server(text, trace, is_first)? => {
-                trace.theirs.insert(SERVER.to_owned());
-                return Ok(Outcome::Theirs);
-            }
             Self::Server(server) => server.add(text, trace)?,
             Self::TomlServer(program) => toml::add(text, program)?,
-            Self::Plugin(ours) => return Ok(put_whole(text, ours, trace)),
-            Self::Skill(ours) => return Ok(put_whole(text, ours, trace)),
-        }
-        if matches!(self, Self::Server(_) | Self::TomlServer(_)) {
-            trace.theirs.remove(SERVER);
+            Self::Patch(program) => patch::add(text, program)?,
+            Self::Plugin(ours) => put_whole(text, ours, trace),
+            Self::Skill(ours) => put_whole(text, ours, trace),
         }
         Ok(Outcome::Done)
     }
@@ -108,21 +115,28 @@ impl Kind {
         match self {
             Self::Hooks(hooks) => hooks.remove(text, trace)?,
             _ if !self.find(text)?.is_complete => {}
-            Self::Server(_) | Self::TomlServer(_) if self.is_their_server(text, trace, false)? => {
-                return Ok(Outcome::Theirs);
-            }
+            _ if self.is_theirs(text, trace)? => return Ok(Outcome::Theirs),
             Self::Server(server) => server.remove(text, trace)?,
             Self::TomlServer(_) => toml::remove(text)?,
-            Self::Plugin(ours) if is_untouched(text, ours, trace) => text.clear(),
-            Self::Skill(ours) if is_untouched(text, ours, trace) => text.clear(),
-            Self::Plugin(_) | Self::Skill(_) => return Ok(Outcome::Theirs),
+            Self::Patch(_) => patch::remove(text)?,
+            Self::Plugin(_) | Self::Skill(_) => text.clear(),
         }
         Ok(Outcome::Done)
     }
 
-    fn is_their_server(&self, text: &str, trace: &Trace, is_first: bool) -> Result<bool> {
+    /// Whether the user put their own in this part's place, before Moth came or since.
+    fn is_theirs(&self, text: &str, trace: &Trace) -> Result<bool> {
         let found = self.find(text)?;
-        Ok(found.is_complete && (is_first || found.programs.is_empty() || trace.theirs.contains(SERVER)))
+        let is_edited = |ours: &str| digest(text) != digest(ours) && Some(digest(text)) != trace.digest;
+        let is_replaced = match self {
+            // Hooks are told apart one by one.
+            Self::Hooks(_) => return Ok(false),
+            Self::Server(_) | Self::TomlServer(_) => found.programs.is_empty(),
+            Self::Patch(_) => false,
+            Self::Plugin(ours) => is_edited(ours),
+            Self::Skill(ours) => is_edited(ours),
+        };
+        Ok(found.is_complete && (is_replaced || trace.theirs.contains(ENTRY)))
     }
 }
 
@@ -136,18 +150,9 @@ pub fn digest(text: &str) -> String {
     Sha256::digest(text.replace("\r\n", "\n")).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-fn is_untouched(text: &str, ours: &str, trace: &Trace) -> bool {
-    let found = digest(text);
-    found == digest(ours) || Some(found) == trace.digest
-}
-
-fn put_whole(text: &mut String, ours: &str, trace: &mut Trace) -> Outcome {
-    if !text.is_empty() && !is_untouched(text, ours, trace) {
-        return Outcome::Theirs;
-    }
+fn put_whole(text: &mut String, ours: &str, trace: &mut Trace) {
     if digest(text) != digest(ours) {
         ours.clone_into(text);
     }
     trace.digest = Some(digest(ours));
-    Outcome::Done
 }

@@ -63,6 +63,7 @@ fn clients_home_variables_are_obeyed() {
     for (client, variable, file) in [
         ("claude-code", "CLAUDE_CONFIG_DIR", "settings.json"),
         ("claude-code", "CLAUDE_CONFIG_DIR", ".claude.json"),
+        ("dsh", "DSH_HOME", "node_modules/moth-mnemosyne/host.js"),
         ("codex", "CODEX_HOME", "hooks.json"),
         ("gemini", "GEMINI_CLI_HOME", ".gemini/settings.json"),
         ("copilot", "COPILOT_HOME", "hooks/moth.json"),
@@ -102,6 +103,8 @@ fn one_bad_file_stops_everything() {
         (".gemini/settings.json", b"{\"a\": \"caf\xe9\"}", "save it as UTF-8"),
         (".gemini/settings.json", &[b'['; 100_000], "not valid JSON"),
         (".codex/config.toml", b"a = 1\ntoken = hunter2", "on line 2"),
+        (".dsh/cordis.patch.yml", b"- a: [", "not valid YAML"),
+        (".dsh/cordis.patch.yml", b"a: 1", "list of patches"),
         (".codex/config.toml", b"mcp_servers = 1", "not a table"),
     ] {
         let sandbox = Sandbox::new();

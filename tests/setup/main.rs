@@ -16,7 +16,7 @@ use std::process::Command;
 use serde_json::Value;
 use support::{MOTH, Ran, Sandbox, finish};
 
-const WITH_HOOKS: &str = "claude-code,codex,gemini,cursor,copilot,opencode";
+const WITH_HOOKS: &str = "claude-code,codex,gemini,cursor,copilot,opencode,dsh";
 const EDITORS: &str = "vscode,windsurf,claude-desktop";
 
 /// A Moth whose `PATH` holds only the sandbox's `bin`, so that this machine's own clients stay out of sight.

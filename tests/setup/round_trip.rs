@@ -88,6 +88,29 @@ fn empty_and_odd_files_come_back() {
 }
 
 #[test]
+fn the_harness_gets_one_more_row_in_either_style_of_yaml() {
+    let block = "# Mine\n---\n  - id: a\n    config:\n      key: !!js process.env.KEY\n";
+    let others = [("", 0), ("# later", 0), ("# none\n[]\n", 0), ("[\n  {id: a}, # one\n]", 1)];
+    let others = others.map(|(text, rows)| (text.as_bytes().to_vec(), rows));
+    for (bytes, rows_before) in as_saved(block).into_iter().map(|(_, bytes)| (bytes, 1)).chain(others) {
+        let edited = round_trip("dsh", ".dsh/cordis.patch.yml", &bytes);
+        let rows = yaml_rust2::YamlLoader::load_from_str(&edited).unwrap().remove(0).into_vec().unwrap();
+        assert_eq!(rows.len(), rows_before + 1, "{edited}");
+        let binary = rows.iter().find_map(|row| row["insert"][0]["config"]["binary"].as_str()).unwrap();
+        assert!(std::path::Path::new(binary).is_file());
+    }
+}
+
+#[test]
+fn the_harness_is_never_left_with_a_row_and_no_package() {
+    let sandbox = Sandbox::new();
+    moth(&sandbox, "init dsh").ok();
+    sandbox.write(sandbox.home.join(".dsh/cordis.patch.yml"), "- insert: [{id: moth, name: moth-mnemosyne}]");
+    moth(&sandbox, "uninstall").refused("delete that row by hand");
+    assert!(sandbox.home.join(".dsh/node_modules/moth-mnemosyne/host.js").exists());
+}
+
+#[test]
 fn what_the_user_set_up_by_hand_stays_theirs() {
     for command in ["npx", "moth"] {
         let own = json!({"mcpServers": {"moth": {"command": command, "args": ["mcp"]}}}).to_string();
@@ -97,6 +120,10 @@ fn what_the_user_set_up_by_hand_stays_theirs() {
     let edited = parse(&round_trip("claude-code", ".claude/settings.json", own.to_string().as_bytes()));
     assert_eq!(edited["hooks"]["PreToolUse"], own["hooks"]["PreToolUse"]);
     assert_eq!(round_trip("claude-code", ".claude/skills/moth-verify-fix/SKILL.md", b"mine"), "mine");
+    let copied = include_bytes!("../../skills/moth-verify-fix/SKILL.md");
+    round_trip("claude-code", ".claude/skills/moth-verify-fix/SKILL.md", copied);
+    let own = "- insert:\n    - id: moth\n      name: moth-mnemosyne\n";
+    assert_eq!(round_trip("dsh", ".dsh/cordis.patch.yml", own.as_bytes()), own);
 }
 
 #[test]

@@ -89,6 +89,9 @@ pub fn insert(text: &mut String, pointer: &str, key: &str, value: Value, trace: 
         let seed = format!("{}{{}}{ending}", if text.is_empty() || text.ends_with('\n') { "" } else { ending });
         text.push_str(&seed);
         trace.seed = Some(seed);
+        insert(text, pointer, key, value, trace)?;
+        trace.empty.remove("");
+        return Ok(());
     }
     match (read(text)?.pointer(pointer), pointer.rsplit_once('/')) {
         (None, Some((parent, name))) => insert(text, parent, name, json!({key: value}), trace),
@@ -137,9 +140,7 @@ fn append(text: &mut String, pointer: &str, label: &str, value: &Value, trace: &
         added.push(',');
     }
     if last.is_none() {
-        if trace.seed.is_none() || !pointer.is_empty() {
-            trace.empty.insert(pointer.to_owned(), text[closing.clone()].to_owned());
-        }
+        trace.empty.insert(pointer.to_owned(), text[closing.clone()].to_owned());
         if has_lines && !closes_on_own_line {
             added += &format!("{ending}{outer}");
         }

@@ -2,6 +2,7 @@
 
 pub mod hooks;
 pub mod json;
+pub mod patch;
 pub mod servers;
 pub mod toml;
 
