@@ -71,7 +71,7 @@ test("Codex installs and runs the same plugin", async (t) => {
   await sandbox.ok("codex", ["plugin", "marketplace", "add", copyWrappers(sandbox)]);
   await sandbox.ok("codex", ["plugin", "add", "moth@moth"]);
   await assertFiredAsPlugin(sandbox, codex, await converse(sandbox, codex, [codex.shell("true")]));
-  await assertDoctorFollowsApproval(sandbox);
+  assert.equal((await diagnosis(sandbox, codex)).trusted, false, "the hooks ran by a flag, with no approval");
 });
 
 test("Gemini CLI validates, installs and runs the extension", async (t) => {
@@ -102,23 +102,19 @@ async function codexHooks({ env, project }) {
   return listing;
 }
 
-/** Saves what Codex saves when its user approves the hooks, and compares its verdict with the doctor's. */
-async function assertDoctorFollowsApproval(sandbox) {
+test("the doctor agrees with Codex on which hooks are approved", async (t) => {
+  const sandbox = await createSandbox(t);
+  codex.prepare(sandbox);
+  await sandbox.moth("init", "codex");
   assert.equal((await diagnosis(sandbox, codex)).trusted, false);
   const { hooks, warnings } = await codexHooks(sandbox);
   assert.deepEqual([hooks.length, warnings], [5, []]);
+  // As if the user had approved them.
   const approvals = hooks.map(({ key, currentHash }) => `[hooks.state."${key}"]\ntrusted_hash = "${currentHash}"\n`);
   const config = join(sandbox.home, ".codex/config.toml");
   sandbox.write(config, [sandbox.read(config), ...approvals].join("\n"));
   assert.ok((await codexHooks(sandbox)).hooks.every(({ trustStatus }) => trustStatus === "trusted"));
   assert.equal((await diagnosis(sandbox, codex)).trusted, true);
-}
-
-test("the doctor agrees with Codex on which hooks are approved", async (t) => {
-  const sandbox = await createSandbox(t);
-  codex.prepare(sandbox);
-  await sandbox.moth("init", "codex");
-  await assertDoctorFollowsApproval(sandbox);
   const file = join(sandbox.home, ".codex/hooks.json");
   sandbox.write(file, sandbox.read(file).replace('"timeout": 3', '"timeout": 2'));
   assert.ok((await codexHooks(sandbox)).hooks.some(({ trustStatus }) => trustStatus !== "trusted"));

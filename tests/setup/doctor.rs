@@ -49,6 +49,7 @@ fn it_names_what_keeps_moth_from_firing() {
         ("home/.claude/settings.json", "{", "not valid JSON"),
         ("home/.claude.json", "{}", "Moth's MCP server"),
         ("home/.claude/settings.json", r#"{"enabledPlugins": {"moth@moth": true}}"#, "not on PATH"),
+        ("project/.moth/fix-memory.jsonl", "not a record\n", "fix-memory.jsonl"),
         ("home/moth/config.toml", "guard = = 1", "config.toml"),
     ] {
         let sandbox = working();
@@ -57,7 +58,7 @@ fn it_names_what_keeps_moth_from_firing() {
     }
     let sandbox = working();
     let mut disabled = command(&sandbox, MOTH, "doctor --json");
-    disabled.env("MOTH_DISABLE", "1");
+    disabled.env("MOTH_DISABLE", "True");
     assert_problem(&serde_json::from_str(&finish(disabled, "").stdout).unwrap(), "MOTH_DISABLE");
 }
 

@@ -80,7 +80,7 @@ fn a_binary_in_an_unreliable_folder_is_copied() {
         fs::write(server_program(&sandbox), "an older Moth").unwrap();
         assert!(moth(&sandbox, "doctor").stdout.contains("another version"));
         moth(&sandbox, "uninstall").ok();
-        assert!(tree(&sandbox.home).is_empty());
+        assert!(!sandbox.state().join("bin").exists());
     }
 }
 

@@ -9,6 +9,7 @@ use super::wiring::{Wiring, settings, settings_files};
 use super::{ClientReport, Finding, finding};
 use crate::setup::clients::{Client, claude_state};
 use crate::setup::files::real_path;
+use crate::setup::formats::hooks::Handler;
 use crate::setup::parts::{Kind, digest};
 use crate::setup::scope::{Scope, named_by};
 
@@ -56,7 +57,7 @@ fn trust_gaps(client: Client, wiring: &Wiring, scopes: &[Scope]) -> Option<Vec<F
     let scope = scopes.last()?;
     let root = scope.project.as_ref().filter(|_| wiring.name == "project");
     let folder = root.and_then(|root| trusts_folder(client, scope, root));
-    let hooks = (client == Client::Codex).then(|| has_reviewed_hooks(wiring, scope));
+    let hooks = (client == Client::Codex).then(|| has_reviewed_hooks(wiring, scope)).flatten();
     folder.or(hooks)?;
     let gap = |answer: Option<bool>, what, step: Option<_>| {
         step.filter(|_| answer == Some(false)).map(|it| finding(what, it))
@@ -100,14 +101,15 @@ fn trusts_folder(client: Client, scope: &Scope, root: &Path) -> Option<bool> {
 }
 
 /// Codex files each approval under the hook's position, as a hash of its definition.
-fn has_reviewed_hooks(wiring: &Wiring, scope: &Scope) -> bool {
+fn has_reviewed_hooks(wiring: &Wiring, scope: &Scope) -> Option<bool> {
     let states = settings(&Client::Codex.user_folder(scope).join("config.toml"))["hooks"]["state"].take();
     let approvals = || states.as_object().into_iter().flatten().filter(|(_, state)| state["enabled"] != false);
     let Some(Kind::Hooks(hooks)) = wiring.hooks.as_ref().map(|part| &part.kind) else {
-        return approvals().any(|(key, state)| key.starts_with("moth@") && state["trusted_hash"].is_string());
+        // A plugin's hash has a second part that only Codex can check, so an approval may be out of date.
+        return approvals().all(|(key, _)| !key.starts_with("moth@")).then_some(false);
     };
     let file = settings(&wiring.file);
-    hooks.find(&file).iter().all(|handler| {
+    let is_approved = |handler: &Handler| {
         let event = snake_case(handler.event);
         let indexes: Vec<_> = handler.pointer.split('/').filter(|step| step.parse::<usize>().is_ok()).collect();
         let position = format!(":{event}:{}", indexes.join(":"));
@@ -120,7 +122,8 @@ fn has_reviewed_hooks(wiring: &Wiring, scope: &Scope) -> bool {
             key.strip_suffix(&position).is_some_and(|path| real_path(path.as_ref()) == real_path(&wiring.file))
                 && (state["trusted_hash"] == hash || !handler.call.is_ours)
         })
-    })
+    };
+    Some(hooks.find(&file).iter().all(is_approved))
 }
 
 fn snake_case(event: &str) -> String {

@@ -99,8 +99,9 @@ fn examine() -> Result<Report> {
 /// A wired client that lies unused is no fault, as long as Moth fires in another.
 fn why_silent(clients: &[ClientReport]) -> Option<Finding> {
     let wired = || clients.iter().filter(|it| !it.wired.is_empty());
-    if std::env::var_os("MOTH_DISABLE").is_some_and(|value| value == "1") {
-        Some(finding("MOTH_DISABLE=1 turns every hook off.", "Unset it, and restart the client."))
+    let switch = std::env::var("MOTH_DISABLE").unwrap_or_default().trim().to_lowercase();
+    if !matches!(switch.as_str(), "" | "0" | "false") {
+        Some(finding("MOTH_DISABLE turns every hook off.", "Unset it, and restart the client."))
     } else if wired().next().is_none() {
         Some(finding("Moth is not wired into any client.", "Run `moth init`."))
     } else if wired().any(|it| it.client.has_hooks()) && wired().all(|it| it.last_fired.is_none()) {
