@@ -46,3 +46,13 @@ fn wrappers_have_the_version_and_the_events_of_the_binary() {
         );
     }
 }
+
+#[test]
+fn the_harness_gets_every_script_of_its_plugin() {
+    let sandbox = Sandbox::new();
+    moth(&sandbox, "init dsh").ok();
+    let scripts =
+        |folder: &Path| contents(folder).into_iter().filter(|(name, _)| name.ends_with(".js")).collect::<Vec<_>>();
+    let installed = scripts(&sandbox.home.join(".dsh/node_modules/moth-mnemosyne"));
+    assert!(installed == scripts(&Path::new(ROOT).join("plugins/dsh")), "add the new file to DSH_PLUGIN");
+}
