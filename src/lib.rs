@@ -7,6 +7,7 @@ mod hooks;
 mod import;
 mod json;
 mod mcp;
+mod panel;
 mod remedy_model;
 mod render;
 mod setup;

@@ -1,10 +1,12 @@
 //! The commands that only show what Moth knows.
 
+use std::path::PathBuf;
+
 use anyhow::{Result, ensure};
 use serde_json::json;
 
 use super::Common;
-use crate::render;
+use crate::{panel, render};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -17,6 +19,9 @@ pub enum Command {
     },
     /// Sum up categories, top lessons, advice, blocks and the last 30 days
     Report {
+        /// Write the panel's page as one file: moth-report.html, FILE, or standard output for `-`
+        #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "moth-report.html")]
+        html: Option<PathBuf>,
         #[command(flatten)]
         common: Common,
     },
@@ -48,7 +53,8 @@ pub enum Command {
 pub fn run(command: Command) -> Result<()> {
     match command {
         Command::Status { limit, common } => common.print(&common.store()?.status(limit)?, render::status),
-        Command::Report { common } => common.print(&common.store()?.report()?, render::report),
+        Command::Report { html: Some(file), common } => panel::snapshot::write(&file, &common),
+        Command::Report { html: None, common } => common.print(&common.store()?.report()?, render::report),
         Command::Show { id, common } => common.print(&common.store()?.lesson(&id)?, render::lesson),
         Command::Search { text, limit, common } => {
             let text = text.join(" ");

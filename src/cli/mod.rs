@@ -15,7 +15,7 @@ use clap::Parser;
 use moth_core::redact::redact;
 use moth_store::Store;
 
-use crate::{hooks, import, mcp, remedy_model, setup};
+use crate::{hooks, import, mcp, panel, remedy_model, setup};
 
 /// The error memory for coding agents
 #[derive(Parser)]
@@ -35,6 +35,8 @@ enum Command {
     Analyze(analyze::Command),
     #[command(flatten)]
     Inspect(inspect::Command),
+    /// Serve a live page of lessons, blocks and bans to this machine
+    Panel(panel::Args),
     #[command(flatten)]
     Manage(manage::Command),
     /// List the rules that explain errors, or check this project's own
@@ -81,6 +83,7 @@ fn dispatch(command: Command) -> Result<ExitCode> {
         Command::Import(args) => import::run(args)?,
         Command::Analyze(command) => analyze::run(command)?,
         Command::Inspect(command) => inspect::run(command)?,
+        Command::Panel(args) => panel::run(args)?,
         Command::Manage(command) => manage::run(command)?,
         Command::Mcp(args) => mcp::run(args)?,
         Command::Hook { client } => hooks::run(&client),

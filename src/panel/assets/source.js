@@ -1,0 +1,76 @@
+// Where the data comes from: the server, or the file itself.
+
+/** @import { Action, Lesson, Lessons, Listing, Overview, Snapshot } from "./types.d.ts" */
+
+const GONE = "The panel has stopped, so this page is out of date. Run `moth panel` again and open its new link.";
+const PATIENCE_MS = 30_000;
+
+/** @type {Snapshot | null} */
+export const snapshot = JSON.parse(document.getElementById("snapshot")?.textContent ?? "null");
+
+/** @type {Map<string, { etag: string, view: unknown }>} */
+const lastRead = new Map();
+
+/**
+ * Throws an error that is fit to show.
+ * @param {string} path
+ * @param {Record<string, string>} headers
+ * @param {RequestInit} options
+ */
+async function request(path, headers, options = {}) {
+  const response = await fetch(`api/${path}`, {
+    ...options,
+    headers: { ...headers, authorization: `Bearer ${location.hash.slice(1)}` },
+    signal: AbortSignal.timeout(PATIENCE_MS),
+  }).catch((cause) => {
+    throw new Error(GONE, { cause });
+  });
+  if (response.status >= 400) throw new Error(await response.text());
+  return response;
+}
+
+/**
+ * Returns the same object for as long as the view has not changed.
+ * @param {string} name
+ * @param {Record<string, string>} query
+ */
+async function read(name, query = {}) {
+  const known = lastRead.get(name);
+  const response = await request(`${name}?${new URLSearchParams(query)}`, known ? { "if-none-match": known.etag } : {});
+  if (known && response.status === 304) return known.view;
+  const view = await response.json();
+  lastRead.set(name, { etag: response.headers.get("etag") ?? "", view });
+  return view;
+}
+
+/** @returns {Promise<Overview>} */
+export async function readOverview() {
+  return snapshot?.overview ?? read("overview");
+}
+
+/**
+ * @param {Listing} listing
+ * @returns {Promise<Lessons>}
+ */
+export async function readLessons({ words, top, limit, held }) {
+  if (!snapshot) return read("lessons", { words, top: String(top), limit: String(limit), held: held.join(",") });
+  const { lessons, more } = top && !words ? snapshot.top : snapshot.latest;
+  const wanted = words.toLowerCase().split(/\s+/);
+  const found = lessons.filter((lesson) => wanted.every((word) => searchable(lesson).includes(word)));
+  return { lessons: found.slice(0, limit), more: more || found.length > limit, most: found.length };
+}
+
+/** @param {Lesson} lesson */
+function searchable({ signature, fingerprint, stack, excerpt, command, remedy, fixes }) {
+  const ofFixes = fixes.flatMap((fix) => [fix.text, fix.notes]);
+  return [signature, fingerprint, stack, excerpt, command, remedy, ...ofFixes].join("\n").toLowerCase();
+}
+
+/**
+ * Returns what was done, in words.
+ * @param {Action} action
+ */
+export async function send(action) {
+  const options = { method: "POST", body: JSON.stringify(action) };
+  return (await request("act", { "content-type": "application/json" }, options)).text();
+}
