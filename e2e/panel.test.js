@@ -20,16 +20,24 @@ before(async () => {
   const executablePath = programs.find(existsSync);
   assert.ok(executablePath, "there is no chromium on PATH");
   // No name resolves, so the browser stays on loopback.
-  browser = await chromium.launch({ executablePath, args: ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"] });
+  browser = await chromium.launch({
+    executablePath,
+    args: ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+  });
 });
 after(() => browser?.close());
 
 /** A project with an agent in it, and a page that collects its own errors. */
 async function createScene(t) {
+  const page = await browser.newPage();
+  let server, stopped;
+  // This must come before the sandbox is removed, or the server would make its state folder again.
+  t.after(async () => {
+    server?.kill();
+    await Promise.all([stopped, page.close()]);
+  });
   const sandbox = await createSandbox(t);
   const options = { cwd: sandbox.project, env: sandbox.env };
-  const page = await browser.newPage();
-  t.after(() => page.close());
   page.setDefaultTimeout(60_000);
   const errors = [];
   page.on("pageerror", (error) => errors.push(error.message));
@@ -38,13 +46,19 @@ async function createScene(t) {
   function play(...events) {
     const common = { session: "one", cwd: sandbox.project, tool: "Bash", kind: "shell" };
     const input = events.map((event) => `${JSON.stringify({ ...common, ...event })}\n`).join("");
-    return JSON.parse(execFileSync(MOTH, ["hook", "generic"], { ...options, input }).toString().trim().split("\n").at(-1));
+    return JSON.parse(
+      execFileSync(MOTH, ["hook", "generic"], { ...options, input })
+        .toString()
+        .trim()
+        .split("\n")
+        .at(-1),
+    );
   }
 
   async function serve() {
-    const server = spawn(MOTH, ["panel", "--json"], options);
-    t.after(() => server.kill());
-    await page.goto(JSON.parse(await once(server.stdout, "data")).url);
+    server = spawn(MOTH, ["panel"], options);
+    stopped = once(server, "exit");
+    await page.goto(String(await once(server.stdout, "data")).match(/http\S+/)[0]);
     return server;
   }
 
@@ -138,6 +152,19 @@ test("updates keep the focus, open lessons and typing", async (t) => {
   await page.keyboard.press("ArrowLeft");
   assert.match(await page.locator("#timeline").getAttribute("aria-valuetext"), /: 0 failed, 0 fixed, 0 blocked$/);
   assert.deepEqual(errors, []);
+});
+
+test("a block that is being read stays, and leads to its lesson", async (t) => {
+  const { page, play, serve, shows, lesson, button, moth } = await createScene(t);
+  play(...cured, ...loop, attempt(loop[0].input.command));
+  await serve();
+  await page.locator("#log summary").click();
+  await moth("forbid", "git push");
+  play(...Array(12).fill(attempt("git push")));
+  await shows("#count-blocked", /^13$/);
+  await button("Show the lesson").click();
+  await lesson("bad tag").locator(".rows").waitFor();
+  await shows("#listed", /^1 lesson$/);
 });
 
 test("share, forget, forbid and allow reach the store", async (t) => {

@@ -212,9 +212,11 @@ fn a_bad_response_leaves_the_template_remedy_and_a_reason() {
 
 #[test]
 fn nonsense_leaves_the_template_remedy_and_a_reason() {
-    for (content, reason) in
-        [(Value::Null, "empty"), (json!("fix it ".repeat(50)), "repeats itself"), (json!(ERROR), "repeats the question")]
-    {
+    for (content, reason) in [
+        (Value::Null, "empty"),
+        (json!("fix it ".repeat(50)), "repeats itself"),
+        (json!(ERROR), "repeats the question"),
+    ] {
         let scene = Scene::usual();
         scene.fail_twice();
         scene.asked().answer(content);

@@ -39,6 +39,8 @@ pub fn usable(answer: &str) -> Result<String, &'static str> {
         Err(ECHO)
     } else if REFUSALS.iter().any(opens_with) {
         Err("it declines to advise")
+    } else if answer.ends_with(['?', '？']) && !answer.contains(['.', '。', '`', '\n']) {
+        Err("it only asks back")
     } else if words.len() < 2 && answer.chars().filter(|c| !c.is_ascii()).count() < 6 {
         Err("it is too short to be advice")
     } else {

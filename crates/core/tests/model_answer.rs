@@ -32,6 +32,7 @@ fn nonsense_is_turned_down_with_its_reason() {
         ("<think>The module is missing, so", "thinking"),
         ("<think>The module is missing.</think>\n", "thinking"),
         ("OK", "too short"),
+        ("What exactly is the error message indicating? Is it an error in the command itself?", "asks back"),
         ("?!... 12 ###", "not readable"),
         ("Run\0\u{1}\u{fffd}\u{fffd} it", "not readable"),
         ("<|assistant|> fix the file", "not readable"),

@@ -63,7 +63,9 @@ function confirmForget(lesson, fixId) {
   const fix = lesson.fixes.find(({ id }) => id === fixId);
   update(part("confirm-title"), [fix ? "Forget this fix?" : "Forget this lesson?"]);
   update(part("confirm-subject"), [fix?.text ?? lesson.error]);
-  update(part("confirm-effect"), [`Moth will never learn or tell ${fix ? "it" : "its fixes"} here again. This cannot be undone.`]);
+  update(part("confirm-effect"), [
+    `Moth will never learn or tell ${fix ? "it" : "its fixes"} here again. This cannot be undone.`,
+  ]);
   part("confirm-team").hidden = !(fix ? [fix] : lesson.fixes).some(({ shared }) => shared);
   field("withdraw").checked = false;
   dialog.returnValue = "";

@@ -45,6 +45,12 @@ export const part = (id) => /** @type {HTMLElement} */ (document.getElementById(
 export const field = (id) => /** @type {HTMLInputElement} */ (part(id));
 
 /**
+ * The items of a list that the reader has open, or has the focus in.
+ * @param {Element} list
+ */
+export const inUse = (list) => [...list.querySelectorAll("details:is([open], :focus-within)")];
+
+/**
  * Gives `parent` these children, keeping the nodes that it has, and with them focus, selection and open details.
  * @param {Element} parent
  * @param {Child[]} children

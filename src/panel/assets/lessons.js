@@ -25,14 +25,9 @@ export function showLessons({ lessons, more, most }, { words, limit }) {
   part("more").hidden = !more || limit >= most;
   const shown = counted(lessons.length, "lesson");
   const none = words ? `No lesson${more ? " in this file" : ""} holds those words.` : "No lessons yet.";
-  const some = more && limit >= most ? `${shown}. \`moth search\` finds the others.` : `${shown}${more ? " shown" : ""}`;
+  const some =
+    more && limit >= most ? `${shown}. \`moth search\` finds the others.` : `${shown}${more ? " shown" : ""}`;
   update(part("listed"), prose(lessons.length > 0 ? some : none));
-}
-
-/** The lessons that the reader has open, or has the focus in. */
-export function heldLessons() {
-  const held = part("lessons").querySelectorAll("details:is([open], :focus-within)");
-  return [...held].map((item) => item.getAttribute("data-key") ?? "").slice(0, 20);
 }
 
 /** @param {Lesson} lesson */
@@ -46,14 +41,21 @@ function lessonItem(lesson) {
   const summary = element("summary", [
     element("span.subject.clip", [lesson.error || "An error from the team file"]),
     advice && element("span.clip", [lead ?? element("span.lead", [best ? "Unverified" : "Remedy"]), ...prose(advice)]),
-    element("span.facts", [element(`span.tag.${lesson.status}`, [lesson.status]), ...marks(best), element("span", [about])]),
+    element("span.facts", [
+      element(`span.tag.${lesson.status}`, [lesson.status]),
+      ...marks(best),
+      element("span", [about]),
+    ]),
   ]);
   return element("details", [summary, evidence(lesson)], { "data-key": lesson.fingerprint });
 }
 
 /** @param {Fix | undefined} fix */
 function marks(fix) {
-  return [fix?.shared && element("span.tag", ["in the team file"]), fix && RISK[fix.risk] && element("span.tag.risk", [RISK[fix.risk]])];
+  return [
+    fix?.shared && element("span.tag", ["in the team file"]),
+    fix && RISK[fix.risk] && element("span.tag.risk", [RISK[fix.risk]]),
+  ];
 }
 
 /** @param {Lesson} lesson */
@@ -85,7 +87,11 @@ function evidence(lesson) {
 function fixItem(fix, lesson) {
   const { os, shell, container, package: folder, branch } = fix.where;
   const place = dotted([os, shell, container && "a container", folder !== "." && folder, branch]);
-  const record = dotted([fix.worked > 0 && `worked ${fix.worked}×`, fix.failed > 0 && `failed ${fix.failed}×`, ago(fix.time)]);
+  const record = dotted([
+    fix.worked > 0 && `worked ${fix.worked}×`,
+    fix.failed > 0 && `failed ${fix.failed}×`,
+    ago(fix.time),
+  ]);
   const names = { "data-forget": lesson.fingerprint, "data-fix": fix.id };
   const facts = [
     element(fix.standing === "told" ? `span.tag.${fix.evidence}` : "span.tag", [EVIDENCE[fix.evidence]]),
@@ -99,11 +105,15 @@ function fixItem(fix, lesson) {
     Where: place && [place],
     Notes: fix.notes && prose(fix.notes),
   });
-  return element("div.fix", [element("p", prose(fix.text)), element("div.facts", facts), details], { "data-key": fix.id });
+  return element("div.fix", [element("p", prose(fix.text)), element("div.facts", facts), details], {
+    "data-key": fix.id,
+  });
 }
 
 /** @param {Record<string, Child[] | "" | false | null>} values Empty ones are left out. */
 function rows(values) {
-  const pairs = Object.entries(values).flatMap(([name, value]) => (value ? [element("dt", [name]), element("dd", value)] : []));
+  const pairs = Object.entries(values).flatMap(([name, value]) =>
+    value ? [element("dt", [name]), element("dd", value)] : [],
+  );
   return element("dl.rows", pairs);
 }

@@ -1,8 +1,8 @@
 // Keeps the page in step with its data and with the reader's choices.
 
 import { offerActions } from "./actions.js";
-import { field, part, update } from "./dom.js";
-import { heldLessons, showLessons } from "./lessons.js";
+import { field, inUse, part, update } from "./dom.js";
+import { showLessons } from "./lessons.js";
 import { showOverview } from "./overview.js";
 import { readLessons, readOverview, snapshot } from "./source.js";
 import { moment, prose } from "./words.js";
@@ -25,14 +25,18 @@ let typingTimer = 0;
 
 /** One at a time, so that an old answer never replaces a newer one. */
 function refresh() {
-  lastRefresh = lastRefresh.then(readAndShow).then(() => showConnection(""), (error) => showConnection(error.message));
+  lastRefresh = lastRefresh.then(readAndShow).then(
+    () => showConnection(""),
+    (error) => showConnection(error.message),
+  );
   return lastRefresh;
 }
 
 async function readAndShow() {
   const asked = choice;
   const sameList = asked.words === shownChoice.words && asked.top === shownChoice.top;
-  const listing = { ...asked, held: sameList ? heldLessons() : [] };
+  const held = sameList ? inUse(part("lessons")).map((item) => item.getAttribute("data-key") ?? "") : [];
+  const listing = { ...asked, held };
   const [overview, lessons] = await Promise.all([readOverview(), readLessons(listing)]);
   // The minute is in it because times are shown as "5 min ago".
   const from = [overview, lessons, asked, field("whole-log").checked, Math.floor(Date.now() / 60_000)];
@@ -82,7 +86,9 @@ part("search").addEventListener("input", () => {
 });
 
 part("main").addEventListener("change", ({ target }) => {
-  if (target instanceof HTMLInputElement && target.type === "radio") choose();
+  if (!(target instanceof HTMLInputElement) || target.type !== "radio") return;
+  if (target.name === "log") update(part("log"), []);
+  choose();
 });
 
 part("more").addEventListener("click", async () => {

@@ -1,6 +1,6 @@
 // Counters, categories, the log and the guard.
 
-import { bar, element, field, part, update } from "./dom.js";
+import { bar, element, field, inUse, part, update } from "./dom.js";
 import { showTimeline } from "./timeline.js";
 import { ago, counted, dotted, figure, moment } from "./words.js";
 
@@ -72,9 +72,14 @@ function showLog(entries, ifNone) {
     const summary = [element("span.subject.clip", [subject]), element("span.facts", facts, { title: moment(time) })];
     const link = lesson && element("button.quiet", ["Show the lesson"], { "data-find": lesson });
     const inside = [element("pre", [text]), link && element("div.buttons", [link])];
-    return element("details", [element("summary", summary), element("div.inside", inside)], { "data-key": time + text });
+    return element("details", [element("summary", summary), element("div.inside", inside)], {
+      "data-key": time + text,
+    });
   });
-  update(part("log"), items.length > 0 ? items : [element("p.nothing", [ifNone])]);
+  // An entry that is being read stays when newer ones push it out.
+  const keys = items.map((item) => item.getAttribute("data-key"));
+  const held = inUse(part("log")).filter((item) => !keys.includes(item.getAttribute("data-key")));
+  update(part("log"), items.length > 0 ? [...items, ...held] : [element("p.nothing", [ifNone])]);
 }
 
 /** @param {Report} report */

@@ -30,9 +30,15 @@ export function showTimeline(timeline) {
   });
   const marked = [days[0], days[days.length >> 1], days.at(-1)];
   update(chart, [
-    element("div.scale", [ceiling, ceiling / 2, 0].map((mark) => element("span", [figure(mark)]))),
+    element(
+      "div.scale",
+      [ceiling, ceiling / 2, 0].map((mark) => element("span", [figure(mark)])),
+    ),
     element("div.plot", columns),
-    element("div.dates", marked.map((day) => day && element("span", [dayName(day.date)]))),
+    element(
+      "div.dates",
+      marked.map((day) => day && element("span", [dayName(day.date)])),
+    ),
   ]);
 
   const day = picked === null ? undefined : days[picked];
