@@ -28,6 +28,8 @@ struct Summary {
     transcripts: usize,
     new_calls: usize,
     skipped_lines: usize,
+    /// How many transcripts were left to the projects that they belong to.
+    of_other_projects: usize,
     /// Why each file that was passed over could not be used.
     skipped_files: Vec<String>,
     most_repeated: Vec<LessonView>,
@@ -35,16 +37,23 @@ struct Summary {
 
 pub fn run(args: Args) -> Result<()> {
     let mut store = args.common.store()?;
-    let files = match &args.path {
+    let mut files = match &args.path {
         Some(folder) if folder.is_dir() => transcripts::find_in(folder),
         Some(file) => vec![file.clone()],
         None => transcripts::find(&store.project().root),
     };
+    // A fork repeats its origin's calls, so it must be read second on every run, whichever was used last.
+    files.sort_by_cached_key(|file| file.metadata().and_then(|details| details.created()).ok());
     let progress = ProgressBar::new(files.len() as u64)
         .with_style(ProgressStyle::with_template("Reading transcripts {bar:30} {pos}/{len}")?);
     let (mut summary, mut seen) = (Summary::default(), HashSet::new());
     for file in progress.wrap_iter(files.iter()) {
         match transcripts::read(file) {
+            Ok(transcript)
+                if args.path.as_ref() != Some(file) && is_of_another(&transcript.events, store.project()) =>
+            {
+                summary.of_other_projects += 1;
+            }
             Ok(transcript) => {
                 summary.new_calls += learn(&mut store, file, transcript.events, &mut seen)?;
                 summary.transcripts += 1;
@@ -57,6 +66,12 @@ pub fn run(args: Args) -> Result<()> {
     progress.finish_and_clear();
     summary.most_repeated = store.most_repeated(5)?;
     args.common.print(&summary, describe)
+}
+
+/// A folder of transcripts can hold those of any project on this machine, and a project can hold another.
+fn is_of_another(events: &[Event], project: &Project) -> bool {
+    let folder = events.first().map(|first| Path::new(&first.cwd)).filter(|folder| folder.is_dir());
+    folder.is_some_and(|folder| Project::find(folder).repository != project.repository)
 }
 
 fn learn(store: &mut Store, file: &Path, mut events: Vec<Event>, seen: &mut HashSet<String>) -> Result<usize> {
@@ -94,6 +109,10 @@ fn describe(summary: &Summary) -> String {
     };
     if summary.skipped_lines > 0 {
         text += &format!("Skipped {} of broken JSON.\n", count(summary.skipped_lines, "line"));
+    }
+    if summary.of_other_projects > 0 {
+        let others = count(summary.of_other_projects, "transcript");
+        text += &format!("Left out {others} of other projects; `moth import FILE` reads one all the same.\n");
     }
     text.extend(summary.skipped_files.iter().map(|reason| format!("Skipped: {}\n", render::safe(reason))));
     if !summary.most_repeated.is_empty() {

@@ -68,6 +68,7 @@ fn evidence(fix: &FixView) -> String {
     let facts = [
         Some(source),
         failed,
+        fix.similar.then(|| "on a similar error".to_owned()),
         fix.shared.then(|| "in the team file".to_owned()),
         risk_label(fix.risk).map(str::to_owned),
     ];

@@ -65,13 +65,27 @@ pub fn brief<M: Memory>(
 ) -> Result<Brief, M::Error> {
     let Diagnosis { finding, explanation } = diagnosis;
     let place = || (scene.place)(cwd);
-    let (recall, similar) = if finding.vague && !diagnosis.identifies_a_fault() {
+    let (recall, mut similar) = if finding.vague && !diagnosis.identifies_a_fault() {
         Default::default()
     } else {
         (
             Recall::of(memory, diagnosis, failure.command, &place, scene.now)?,
             similar(memory, diagnosis)?.rank(&place, scene.now),
         )
+    };
+    for index in (0..similar.fixes.len()).rev() {
+        if memory.is_forgotten(&finding.fingerprint, &similar.fixes[index].fix.id)? {
+            similar.fixes.remove(index);
+        }
+    }
+    // A project's rule may have come with a clone, so its words are given as a quotation.
+    let of_rule = |words: &Redacted| match explanation.from_project {
+        true => Redacted::derived(format!("A rule in this project says: {}", wording::quoted(words, 400))),
+        false => words.clone(),
+    };
+    let verification = match failure.command {
+        Some(command) if *command == explanation.verification => command.clone(),
+        _ => of_rule(&explanation.verification),
     };
     let corrected_command = failure.command.and_then(|command| {
         let Failure { output, exit_code, .. } = *failure;
@@ -84,9 +98,7 @@ pub fn brief<M: Memory>(
         (Some(known), _) => {
             format!("Repeat what worked here: “{}” ({}).", known.fix.cure.told_text(), wording::provenance(known))
         }
-        _ if explanation.from_project => {
-            format!("A rule in this project says: {}", wording::quoted(&explanation.fix, 400))
-        }
+        _ if explanation.from_project => of_rule(&explanation.fix).to_string(),
         (None, Some(corrected)) if explanation.confidence == Confidence::Low => {
             format!("Run the corrected command: {}", text::one_line(corrected, 300))
         }
@@ -114,9 +126,9 @@ pub fn brief<M: Memory>(
         frameworks: finding.frameworks.clone(),
         confidence,
         key_line: finding.key_line.clone(),
-        likely_cause: explanation.cause.clone(),
+        likely_cause: of_rule(&explanation.cause),
         best_first_fix: Redacted::derived(best_first_fix),
-        verification: corrected_command.clone().unwrap_or_else(|| explanation.verification.clone()),
+        verification: corrected_command.clone().unwrap_or(verification),
         corrected_command,
         prior_project_fixes: recall
             .fixes
@@ -125,7 +137,7 @@ pub fn brief<M: Memory>(
             .take(FIXES_LISTED)
             .map(prior_fix)
             .collect(),
-        avoid: failed_here.chain(explanation.traps.iter().cloned()).collect(),
+        avoid: failed_here.chain(explanation.traps.iter().map(of_rule)).collect(),
     })
 }
 

@@ -5,7 +5,10 @@ use std::ops::RangeInclusive;
 use serde::Serialize;
 use toml_edit::{DocumentMut, Item};
 
+use crate::rules::untrusted;
 use crate::text;
+
+const MAX_PROBLEMS: usize = 20;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
@@ -75,13 +78,15 @@ impl Settings {
             Err(error) => {
                 let before = error.span().and_then(|span| toml.get(..span.start)).unwrap_or_default();
                 let line = before.matches('\n').count() + 1;
-                return vec![format!("line {line} is not valid TOML: {}", text::one_line(error.message(), 200))];
+                return vec![format!("line {line} is not valid TOML: {}", untrusted(error.message()))];
             }
         };
         let mut problems = Vec::new();
         let mut take = |key: String, item: &Item| {
-            if let Err(problem) = self.set(&key.to_lowercase().replace('-', "_"), item, scope) {
-                problems.push(format!("`{}` {problem}", text::one_line(&key, 60)));
+            if let Err(problem) = self.set(&key.to_lowercase().replace('-', "_"), item, scope)
+                && problems.len() < MAX_PROBLEMS
+            {
+                problems.push(format!("`{}` {problem}", text::clip(&untrusted(&key), 60)));
             }
         };
         for (key, item) in document.iter() {

@@ -9,8 +9,12 @@ pub struct NotText;
 
 /// Reads UTF-8, or UTF-16 with a byte order mark.
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, NotText> {
-    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
-    if is_binary(&text) { Err(NotText) } else { Ok(text) }
+    Some(decode_any(bytes)).filter(|text| !is_binary(text)).ok_or(NotText)
+}
+
+/// As [`decode`], for a file whose lines are judged one by one.
+pub fn decode_any(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
 }
 
 /// A stray NUL turns up in real logs; binary data has many, from the start.
@@ -59,6 +63,11 @@ pub fn one_line(text: &str, limit: usize) -> String {
         }
     }
     clip(&line, limit).into_owned()
+}
+
+/// The text with its lines and tabs, and nothing else that could not be seen.
+pub fn visible(text: &str) -> String {
+    plain(text).replace(|c| c != '\n' && c != '\t' && is_invisible(c), "")
 }
 
 /// Control characters, and the format characters that hide or reorder text.

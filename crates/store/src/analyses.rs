@@ -15,8 +15,8 @@ use rusqlite::params;
 use serde::{Deserialize, Serialize};
 
 use crate::database::{Access, Database, Patience, bodies, json};
-use crate::team::file;
 use crate::team::record::{self, Entry, MAX_FIELD};
+use crate::team::{file, index};
 use crate::{Error, Home, Project, Result, Store, disk, project, project_rules, upkeep};
 
 pub const MAX_ERROR_BYTES: usize = 128 * 1024 * 1024;
@@ -64,7 +64,7 @@ struct Analysis {
     error: Lesson,
 }
 
-fn registry(home: &Home) -> Database {
+pub(crate) fn registry(home: &Home) -> Database {
     Database::new(home.state_dir().join("analyses.db"), MIGRATIONS, Patience::Command)
 }
 
@@ -77,6 +77,8 @@ pub fn analyze(request: &AnalysisRequest<'_>) -> Result<Brief> {
         return refuse("the error text is over the limit of 128 MiB; give the part around the failure");
     } else if request.command.is_some_and(|command| command.len() > MAX_COMMAND_BYTES) {
         return refuse("the command is over the limit of 1 MiB");
+    } else if request.cwd.as_os_str().len() > project::MAX_PATH_BYTES {
+        return refuse("`cwd` is over the limit of 4096 bytes");
     } else if text::is_binary(request.output) {
         return refuse(format!("the error is not text: {}", text::NotText));
     }
@@ -121,13 +123,12 @@ pub fn analyze(request: &AnalysisRequest<'_>) -> Result<Brief> {
 
 /// A text that a person or a model wrote for the record.
 pub(crate) fn admit_field(name: &str, given: &str) -> Result<Redacted> {
-    match given.trim() {
-        "" => refuse(format!("`{name}` is empty")),
-        given if given.chars().nth(MAX_FIELD).is_some() => {
-            refuse(format!("`{name}` is over the limit of {MAX_FIELD} characters; say it in short"))
-        }
-        given => Ok(redact(&redact(given).replace(|c| c != '\n' && c != '\t' && text::is_invisible(c), ""))),
+    if given.trim().chars().nth(MAX_FIELD).is_some() {
+        return refuse(format!("`{name}` is over the limit of {MAX_FIELD} characters; say it in short"));
     }
+    // Taking out what is invisible can join the halves of a secret.
+    let admitted = redact(text::visible(&redact(given)).trim());
+    if admitted.is_empty() { refuse(format!("`{name}` is empty")) } else { Ok(admitted) }
 }
 
 pub fn remember(result: &FixResult<'_>) -> Result<Recorded> {
@@ -140,17 +141,27 @@ pub fn remember(result: &FixResult<'_>) -> Result<Recorded> {
     let mut store = Store::new(home, Project::find(&cwd), Patience::Command);
     let (record, analysis_id) = (uuid::Uuid::now_v7().to_string(), redact(&text::one_line(&redact(&id), 128)));
     let place = store.site.place(&cwd.to_string_lossy());
+    // The team's copy and this machine's must read alike to count as one fix.
+    let fix = record::impersonal(&fix, &store.site.root);
     let cure = Cure::Described { text: fix.clone(), verification: Some(verification.clone()), notes: notes.clone() };
     let path = store.with_team(Access::Write, |work| {
-        let mut lesson = work.ledger.lesson(&error.fingerprint)?.unwrap_or_else(|| error.clone());
+        let mut lesson = match work.ledger.lesson(&error.fingerprint)? {
+            Some(lesson) => lesson,
+            None if error.excerpt.is_empty() => {
+                index::described(&work.ledger, &error.fingerprint)?.unwrap_or(error.clone())
+            }
+            None => error.clone(),
+        };
         let was = lesson.status;
         lesson.take_verified(&cure, result.passed, &record, place.clone(), now);
         work.ledger.save_lesson(&lesson)?;
         if lesson.status != was {
             work.ledger.tally(Tally::Fixed, now)?;
         }
-        work.ledger
-            .execute("DELETE FROM forgotten WHERE fingerprint = ? AND fix = ?", [&lesson.fingerprint, &cure.id()])?;
+        if result.passed {
+            let unforget = "DELETE FROM forgotten WHERE fingerprint = ? AND fix = ?";
+            work.ledger.execute(unforget, [&lesson.fingerprint, &cure.id()])?;
+        }
         let entry = Entry {
             id: &record,
             analysis_id: &analysis_id,
@@ -188,6 +199,9 @@ fn find_analysis(home: &Home, result: &FixResult<'_>, now: f64) -> Result<Analys
             // Moth may have been upgraded since.
             analysis.error.fingerprint = upkeep::fingerprint_of(&analysis.error.excerpt).fingerprint;
             Ok(analysis)
+        }
+        (None, Some(fingerprint)) if fingerprint.contains(['/', '\\', ' ', '[']) => {
+            refuse("no analysis has that id, and `fingerprint` is not one that Moth gave; analyse the error again")
         }
         (None, Some(fingerprint)) => Ok(Analysis {
             id: result.analysis_id.map_or_else(|| uuid::Uuid::now_v7().to_string(), str::to_owned),

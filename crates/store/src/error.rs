@@ -10,7 +10,7 @@ pub enum Error {
     NoHome,
     #[error("cannot {action} {}: {cause}", path.display())]
     File { action: &'static str, path: PathBuf, cause: std::io::Error },
-    #[error("cannot keep Moth's state in {}: {cause}. Make it writable, or set MOTH_HOME to another folder", path.display())]
+    #[error("cannot keep Moth's state in {}: {cause}. Make it writable, free some space, or set MOTH_HOME to another folder", path.display())]
     State { path: PathBuf, cause: String },
     #[error("cannot use Moth's database: {0}")]
     Database(rusqlite::Error),

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::{Error, Result};
 
+pub(crate) const MAX_PATH_BYTES: usize = 4096;
 const MANIFESTS: &[&str] = &[
     "Cargo.toml",
     "package.json",
@@ -81,8 +82,18 @@ impl Project {
 /// The absolute path without links, as far as the folder exists.
 pub(crate) fn resolve(folder: &Path) -> PathBuf {
     let folder = std::path::absolute(folder).unwrap_or_else(|_| folder.to_owned());
+    // Each folder on the way up is looked at, so the length is bounded.
+    let folder = folder.ancestors().find(|folder| folder.as_os_str().len() <= MAX_PATH_BYTES).unwrap_or(&folder);
     // On Windows, canonical paths take a form that tools do not print.
-    if cfg!(windows) { folder } else { folder.canonicalize().unwrap_or(folder) }
+    if cfg!(windows) {
+        return folder.to_owned();
+    }
+    let through = |existing: &Path| {
+        let mut real = existing.canonicalize().ok()?;
+        real.extend(folder.strip_prefix(existing).ok()?);
+        Some(real)
+    };
+    folder.ancestors().find_map(through).unwrap_or_else(|| folder.to_owned())
 }
 
 fn is_home(folder: &Path) -> bool {

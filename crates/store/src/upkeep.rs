@@ -29,13 +29,23 @@ const COUNTS: [(&str, u32, &str); 3] = [
 ];
 
 pub(crate) fn prune_daily(ledger: &Ledger<'_>, now: f64) -> Result<()> {
-    if ledger.meta::<f64>("pruned")?.is_some_and(|then| (now - then).abs() < DAY) {
+    let last = ledger.meta::<f64>("pruned")?;
+    if last.is_some_and(|then| (now - then).abs() < DAY) {
         return Ok(());
     }
     ledger.set_meta("pruned", now)?;
+    // Ages count from the earlier of two readings, so one wrong reading of the clock costs nothing.
+    let trusted = last.map_or(now, |then| then.min(now));
     for (rows, days) in AGES {
-        ledger.execute(&format!("DELETE FROM {rows}"), [now - days * DAY])?;
+        ledger.execute(&format!("DELETE FROM {rows}"), [trusted - days * DAY])?;
     }
+    if trusted < now {
+        // A day has passed as usual, so it is these rows that have the wrong date.
+        for table in ["streaks", "sessions"] {
+            ledger.execute(&format!("DELETE FROM {table} WHERE time > ?"), [crate::now() + DAY])?;
+        }
+    }
+    crate::team::index::drop_vanished_worktrees(ledger)?;
     for (table, most, order) in COUNTS {
         if ledger.connection.query_row(&format!("SELECT count(*) FROM {table}"), [], |row| row.get::<_, u32>(0))? > most
         {

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use rusqlite::{Connection, ffi};
 use serde::Serialize;
 
 use crate::database::{Access, Patience, SET_ASIDE, column};
@@ -20,10 +21,15 @@ pub fn problems(home: &Home, project: &Project) -> Vec<Problem> {
     };
     let mut store = Store::new(home.clone(), project.clone(), Patience::Hook);
     match try_out(&mut store) {
-        Ok(ahead) => {
-            add(Vec::from_iter(ahead), "Check the clock. Until it passes that time, the guard ignores those failures.")
-        }
+        Ok(ahead) => add(
+            Vec::from_iter(ahead),
+            "Check the clock. The guard ignores failures that are dated ahead, and Moth drops them in two days.",
+        ),
         Err(error) => add(vec![error.to_string()], error.next_step()),
+    }
+    let registry = crate::analyses::registry(home).transact(Access::MostlyRead, check_pages);
+    if let Err(error @ Error::NewerFormat { .. }) = registry {
+        add(vec![error.to_string()], error.next_step());
     }
     let aside =
         [home.state_dir(), store.database.path.parent().unwrap_or(home.state_dir())].into_iter().flat_map(set_aside);
@@ -32,8 +38,13 @@ pub fn problems(home: &Home, project: &Project) -> Vec<Problem> {
         "Moth has started afresh; `moth import` and the team file refill it. Delete that file once you no longer want it.",
     );
     add(settings::load(home, project).1, "Correct or remove it. Until then Moth ignores it.");
-    add(project_rules::load(&project.root).1, "Run `moth rules --check`. Until then Moth skips that rule.");
+    let (rules, unusable) = project_rules::load(&project.root);
+    add(unusable, "Run `moth rules --check`. Until then Moth skips that rule.");
+    add(rules.check(), "Mend the rule in .moth/rules/; `moth rules --check` tries it again.");
     add(team::audit::flaws(project), "Mend the file and commit it. Moth uses every good record meanwhile.");
+    // A `.moth` that is a link is found by each check that looks into it.
+    let mut seen = std::collections::HashSet::new();
+    found.retain(|problem| seen.insert(problem.what.clone()));
     found
 }
 
@@ -42,16 +53,20 @@ fn try_out(store: &mut Store) -> Result<Option<String>> {
     let now = crate::now();
     store.transact(Access::Write, now, |work| {
         let connection = work.ledger.connection;
-        if column::<String>(connection, "PRAGMA quick_check(1)", [])? != ["ok"] {
-            return Err(
-                rusqlite::Error::SqliteFailure(rusqlite::ffi::Error::new(rusqlite::ffi::SQLITE_CORRUPT), None).into()
-            );
-        }
+        check_pages(connection)?;
         work.ledger.set_meta("checked", now)?;
         let latest = column::<Option<f64>>(connection, "SELECT max(time) FROM sessions", [])?.pop().flatten();
         let ahead = latest.filter(|latest| *latest > now + 300.0);
         Ok(ahead.map(|latest| format!("the clock has jumped back: an event is dated {:.0}", crate::timestamp(latest))))
     })
+}
+
+/// Reports damage in the form that has the file set aside.
+fn check_pages(connection: &Connection) -> Result<()> {
+    if column::<String>(connection, "PRAGMA quick_check(1)", [])? == ["ok"] {
+        return Ok(());
+    }
+    Err(rusqlite::Error::SqliteFailure(ffi::Error::new(ffi::SQLITE_CORRUPT), None).into())
 }
 
 fn set_aside(folder: &Path) -> Vec<String> {

@@ -1,7 +1,6 @@
 //! The traces that hooks leave. They are plain files, so that they work when the database does not.
 
 use std::fs::{self, File};
-use std::io::Write;
 use std::path::PathBuf;
 
 use jiff::Timestamp;
@@ -13,6 +12,8 @@ use crate::Home;
 use crate::home::create_private;
 
 const FORMAT: u32 = 1;
+const LOG: &str = "faults.jsonl";
+const OLDER_LOG: &str = "faults.old.jsonl";
 const MAX_LOG_BYTES: u64 = 64 * 1024;
 const FAULTS_SHOWN: usize = 5;
 const FAULT_LIFE: jiff::SignedDuration = jiff::SignedDuration::from_hours(7 * 24);
@@ -54,22 +55,21 @@ pub fn last_fired(home: &Home, client: &str) -> Option<Timestamp> {
 
 /// Never fails: there is nobody left to tell.
 pub fn note_fault(home: &Home, source: &str, message: &str, next_step: &str) {
-    let log = home.state_dir().join("faults.jsonl");
+    let log = home.state_dir().join(LOG);
     if log.metadata().is_ok_and(|details| details.len() > MAX_LOG_BYTES) {
-        let _ = fs::rename(&log, log.with_extension("old.jsonl"));
+        let _ = fs::rename(&log, log.with_file_name(OLDER_LOG));
     }
-    let clean = |words: &str, limit| text::one_line(&redact(words), limit);
+    let clean = |words: &str, limit| redact(&text::one_line(&redact(words), limit)).to_string();
     let (source, message, next_step) = (clean(source, 40), clean(message, 500), next_step.to_owned());
     let line = Line { format: FORMAT, fault: Fault { time: Timestamp::now(), source, message, next_step } };
     if let (Ok(()), Ok(line)) = (create_private(home.state_dir()), serde_json::to_string(&line)) {
-        let file = File::options().create(true).append(true).open(log);
-        let _ = file.and_then(|mut file| file.write_all(format!("{line}\n").as_bytes()));
+        let _ = crate::team::file::append_lines(&log, &format!("{line}\n"));
     }
 }
 
 /// The last few different faults of the past week, newest first.
 pub fn recent_faults(home: &Home) -> Vec<Fault> {
-    let log = fs::read(home.state_dir().join("faults.jsonl")).unwrap_or_default();
+    let log = [OLDER_LOG, LOG].map(|name| fs::read(home.state_dir().join(name)).unwrap_or_default()).join(&b'\n');
     let mut faults: Vec<Fault> = Vec::new();
     for fault in log.rsplit(|byte| *byte == b'\n').filter_map(|line| serde_json::from_slice::<Fault>(line).ok()) {
         let repeated = faults.iter().any(|seen| seen.source == fault.source && seen.message == fault.message);

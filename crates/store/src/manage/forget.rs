@@ -1,12 +1,15 @@
 //! `moth forget` and `moth clear`.
 
+use std::collections::HashSet;
+
+use moth_core::lesson::Status;
 use moth_core::memory::Memory;
 use serde::Serialize;
 
 use crate::database::{Access, column};
 use crate::store::Work;
-use crate::team::index::Withdrawal;
-use crate::team::{file, record};
+use crate::team::record::Withdrawal;
+use crate::team::{file, index};
 use crate::{Error, Result, Store, views};
 
 #[derive(Debug, Default, Serialize)]
@@ -36,7 +39,12 @@ impl Store {
             let mut records: Vec<(String, String)> =
                 statement.query_map([ledger.root, &fingerprint], |row| row.try_into())?.collect::<Result<_, _>>()?;
             records.retain(|(record, fix)| wanted(fix) || own_records.contains(&record));
-            let count = fixes.len() + records.iter().filter(|(record, _)| !own_records.contains(&record)).count();
+            let described = lesson.clone().or(index::described(ledger, &fingerprint)?);
+            let kin = described.as_ref().and_then(|lesson| lesson.kin.as_deref());
+            let borrowed = views::kindred_fixes(ledger, &fingerprint, kin)?.into_iter().map(|known| known.fix.id);
+            fixes.extend(borrowed.filter(|fix| wanted(fix)));
+            let others = records.iter().filter(|(record, _)| !own_records.contains(&record)).map(|(_, fix)| fix);
+            let count = fixes.iter().chain(others).collect::<HashSet<_>>().len();
             if count == 0 && only_fix.is_some() {
                 return Err(Error::Refused(format!(
                     "that lesson has no such fix; `moth show {}` lists its fixes",
@@ -44,12 +52,15 @@ impl Store {
                 )));
             }
             fixes.extend(records.iter().map(|(_, fix)| fix.clone()));
-            let excerpt = lesson.as_ref().map_or("", |lesson| &lesson.excerpt);
+            let excerpt = described.as_ref().map_or("", |lesson| &lesson.excerpt);
             for fix in &fixes {
                 ledger.execute("INSERT OR IGNORE INTO forgotten VALUES (?, ?, ?)", [&fingerprint, fix, excerpt])?;
             }
             if let Some(mut lesson) = lesson.clone().filter(|_| only_fix.is_some()) {
                 lesson.fixes.retain(|fix| !fixes.contains(&fix.id));
+                if !lesson.fixes.iter().any(|fix| fix.worked > 0) {
+                    lesson.status = Status::Open;
+                }
                 ledger.save_lesson(&lesson)?;
             } else {
                 ledger.execute("DELETE FROM lessons WHERE fingerprint = ?", [&fingerprint])?;
@@ -80,9 +91,7 @@ fn withdraw(work: &Work<'_>, records: Vec<String>, shared: bool, forgotten: Forg
     if !shared || records.is_empty() {
         return Ok(Forgotten { still_shared: records.len(), ..forgotten });
     }
-    let timestamp = record::iso_time(work.ledger.now);
-    let lines: Vec<_> =
-        records.into_iter().map(|id| Withdrawal { format: record::FORMAT, id, timestamp: timestamp.clone() }).collect();
+    let lines: Vec<_> = records.into_iter().map(|id| Withdrawal::of(id, work.ledger.now)).collect();
     file::append(work.site, file::WITHDRAWN, &lines)?;
     Ok(Forgotten { withdrawn: lines.len(), ..forgotten })
 }

@@ -12,7 +12,7 @@ use serde::Serialize;
 use crate::database::{Access, bodies};
 use crate::store::Work;
 use crate::team::file;
-use crate::team::record::Entry;
+use crate::team::record::{self, Entry};
 use crate::{Result, Store, views};
 
 #[derive(Debug, Default, Serialize)]
@@ -58,14 +58,12 @@ fn copy(work: &Work<'_>, lessons: Vec<Lesson>, risky_too: bool, is_proven: fn(&F
         .prepare("SELECT 1 FROM team WHERE root = ? AND fingerprint = ? AND (id = ? OR fix = ?)")?;
     for lesson in &lessons {
         let mut updated = lesson.clone();
-        for fix in updated
-            .fixes
-            .iter_mut()
-            .filter(|fix| fix.evidence == Evidence::Observed && fix.worked > 0 && is_proven(fix))
-        {
+        // What seems to cure a flaky error may be chance.
+        let is_sound = |fix: &Fix| fix.worked > 0 && is_proven(fix) && (!lesson.flaky || fix.is_confirmed());
+        for fix in updated.fixes.iter_mut().filter(|fix| fix.evidence == Evidence::Observed && is_sound(fix)) {
             // The same id every time, so that a record written twice counts once.
             let id = digest::of(&[work.salt, &lesson.fingerprint, &fix.id]);
-            let text = fix.cure.text();
+            let text = record::impersonal(&fix.cure.text(), &work.site.root);
             let as_described = moth_core::fix::Cure::described(text.clone()).id();
             if in_file.exists([work.ledger.root, &lesson.fingerprint, &id, &as_described])?
                 || is_being_indexed(work, fix, &id)?

@@ -13,47 +13,71 @@ use crate::{Error, Project, Result};
 
 pub const RECORDS: &str = "fix-memory.jsonl";
 pub const WITHDRAWN: &str = "forgotten.jsonl";
+pub const ATTRIBUTES: &str = ".gitattributes";
 const MAX_BYTES: u64 = 64 * 1024 * 1024;
 const MAX_LINES: usize = 100_000;
+
+fn too_large(path: &Path, outcome: &str) -> Error {
+    let path = path.display();
+    Error::Refused(format!("{path} {outcome}: the limit is 64 MiB and {MAX_LINES} lines. Delete its oldest lines"))
+}
 
 /// The text from byte `offset` on. Empty if there is no such file.
 pub fn read(project: &Project, name: &str, offset: u64) -> Result<String> {
     let (path, Some(details)) = project.own_file(name)? else { return Ok(String::new()) };
-    let too_large = || {
-        Error::Refused(format!(
-            "{} is over the limit of 64 MiB or {MAX_LINES} lines, so it is not read",
-            path.display()
-        ))
-    };
-    if details.len() > MAX_BYTES {
-        return Err(too_large());
+    if details.len() <= MAX_BYTES {
+        let mut bytes = Vec::new();
+        let mut file = File::open(&path).map_err(Error::file("read", &path))?;
+        file.seek(SeekFrom::Start(offset))
+            .and_then(|_| file.take(MAX_BYTES).read_to_end(&mut bytes))
+            .map_err(Error::file("read", &path))?;
+        let text = text::decode_any(&bytes);
+        if text.lines().nth(MAX_LINES).is_none() {
+            return Ok(text.into_owned());
+        }
     }
-    let mut bytes = Vec::new();
-    let mut file = File::open(&path).map_err(Error::file("read", &path))?;
-    file.seek(SeekFrom::Start(offset))
-        .and_then(|_| file.take(MAX_BYTES).read_to_end(&mut bytes))
-        .map_err(Error::file("read", &path))?;
-    let text =
-        text::decode(&bytes).map_err(|cause| Error::Refused(format!("cannot read {}: {cause}", path.display())))?;
-    if text.lines().nth(MAX_LINES).is_some() { Err(too_large()) } else { Ok(text.into_owned()) }
+    Err(too_large(&path, "is too large to be read"))
 }
 
-/// The lines that hold something, with their numbers. Joining files can leave a byte order mark on any of them.
+/// The lines that hold something, with their numbers. Joining files can leave a byte order mark on any of them, and a
+/// power cut can leave zeros.
 pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    (1..).zip(text.lines().map(|line| line.trim_start_matches('\u{feff}').trim())).filter(|(_, line)| !line.is_empty())
+    let is_padding = |c: char| c.is_whitespace() || c == '\u{feff}' || c == '\0';
+    (1..).zip(text.lines().map(move |line| line.trim_matches(is_padding))).filter(|(_, line)| !line.is_empty())
 }
 
 /// The records are on the disk when this returns.
 pub fn append(site: &Site, name: &str, records: &[impl serde::Serialize]) -> Result<PathBuf> {
     let _alone = lock(&site.home.state_dir().join("locks").join(&site.root_key), site.patience.duration())?;
-    super::prepare(&site.project)?;
-    let (path, _) = site.project.own_file(name)?;
+    let (path, details) = site.project.own_file(name)?;
     let lines: String = records.iter().map(|record| json(record) + "\n").collect();
-    append_lines(&path, &lines).map_err(Error::file("write", &path))?;
+    // A file past the limit is not read at all, which would cost the team every record in it. UTF-16 takes double.
+    if details.map_or(0, |details| details.len()) + 2 * (lines.len() as u64 + 2) > MAX_BYTES
+        || read(&site.project, name, 0)?.lines().count() + records.len() > MAX_LINES
+    {
+        return Err(too_large(&path, "is full"));
+    }
+    super::prepare(&site.project)?;
+    merge_by_union(&site.project, name)?;
+    append_lines(&path, &lines).and_then(|file| file.sync_data()).map_err(Error::file("write", &path))?;
     Ok(path)
 }
 
-fn append_lines(path: &Path, lines: &str) -> std::io::Result<()> {
+/// The attributes may be older than this file. A way of merging that the project chose for it stays.
+fn merge_by_union(project: &Project, name: &str) -> Result<()> {
+    let covers = |line: &str| {
+        let pattern = line.split_whitespace().next().unwrap_or_default().trim_start_matches('/');
+        [name, "*", "*.jsonl"].contains(&pattern) && line.contains("merge")
+    };
+    if !lines(&read(project, ATTRIBUTES, 0)?).any(|(_, line)| covers(line)) {
+        let (path, _) = project.own_file(ATTRIBUTES)?;
+        append_lines(&path, &format!("{name} merge=union\n")).map_err(Error::file("write", &path))?;
+    }
+    Ok(())
+}
+
+/// Appends in one write. A torn last line does not swallow the first new one.
+pub fn append_lines(path: &Path, lines: &str) -> std::io::Result<File> {
     let mut file = File::options().read(true).append(true).create(true).open(path)?;
     let mut mark = Vec::new();
     (&file).take(2).read_to_end(&mut mark)?;
@@ -63,11 +87,11 @@ fn append_lines(path: &Path, lines: &str) -> std::io::Result<()> {
         [0xfe, 0xff] => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
         _ => text.as_bytes().to_vec(),
     };
-    let (newline, mut ending) = (encode("\n"), Vec::new());
-    file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(newline.len() as u64)))?;
-    file.read_to_end(&mut ending)?;
-    // A torn last line must not swallow the first new one.
-    let start = if ending.is_empty() || ending == newline { Vec::new() } else { newline };
-    file.write_all(&[start, encode(lines)].concat())?;
-    file.sync_data()
+    let (newline, length, mut ending) = (encode("\n"), file.metadata()?.len(), Vec::new());
+    file.seek(SeekFrom::Start(length.saturating_sub(newline.len() as u64)))?;
+    (&file).take(newline.len() as u64).read_to_end(&mut ending)?;
+    let half_character = vec![0; length as usize % newline.len()];
+    let start = if ending.is_empty() || ending == newline && half_character.is_empty() { Vec::new() } else { newline };
+    file.write_all(&[half_character, start, encode(lines)].concat())?;
+    Ok(file)
 }

@@ -2,20 +2,25 @@
 
 use std::collections::HashSet;
 use std::io::{Read, Seek, SeekFrom};
-use std::time::Instant;
+use std::path::Path;
+use std::time::{Duration, Instant};
 
+use moth_core::diagnose::Category;
 use moth_core::digest;
-use moth_core::memory::Memory;
+use moth_core::lesson::Lesson;
+use moth_core::memory::{Memory, TeamRecord};
+use moth_core::redact::{Redacted, redact};
 use rusqlite::params;
 use serde::{Deserialize, Serialize};
 
 use super::file::{self, RECORDS, WITHDRAWN};
-use super::record;
-use crate::database::{Access, column, json};
+use super::record::{self, Withdrawal};
+use crate::database::{Access, bodies, column, json};
 use crate::ledger::Ledger;
 use crate::{Project, Result, Store};
 
-const BATCH: usize = 1_000;
+/// How long to read records before they are written, in one short transaction.
+const BATCH_TIME: Duration = Duration::from_millis(100);
 
 /// How far the index has got.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -24,6 +29,10 @@ struct Progress {
     withdrawn: Option<Stamp>,
     /// A digest of the bytes that the records file ended with, if it is UTF-8 and they ended a line.
     ending: Option<String>,
+    /// What a hook had no time for: the first so many lines from a byte on.
+    backlog: Option<(u64, usize)>,
+    /// The worktree, so that its records can be dropped once it is gone.
+    root: String,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -50,62 +59,108 @@ fn ending(project: &Project, length: u64) -> Option<String> {
     (bytes.ends_with(b"\n") && !bytes.contains(&0)).then(|| digest::of(&[&String::from_utf8_lossy(&bytes)]))
 }
 
-/// A file that cannot be read counts as empty here; `moth doctor` says why.
-pub(crate) fn refresh(store: &mut Store) -> Result<()> {
-    let (project, key, start) = (store.project().clone(), progress_key(&store.site.root_key), Instant::now());
-    let mut present =
-        Progress { records: stamp(&project, RECORDS), withdrawn: stamp(&project, WITHDRAWN), ending: None };
-    let past: Option<String> = store.transact(Access::MostlyRead, 0.0, |work| work.ledger.meta(&key))?;
-    let past: Progress = past.and_then(|past| serde_json::from_str(&past).ok()).unwrap_or_default();
-    if (&past.records, &past.withdrawn) == (&present.records, &present.withdrawn) {
-        return Ok(());
+impl Progress {
+    /// The byte from which the records file is new, if it has only grown since.
+    fn grown_from(&self, project: &Project, present: Option<&Stamp>) -> Option<u64> {
+        let (then, now) = (self.records.as_ref()?, present?);
+        let same_file = now == then || now.length > then.length && now.created == then.created;
+        let same_text = || self.ending.is_some() && self.ending == ending(project, then.length);
+        (self.backlog.is_none() && same_file && same_text()).then_some(then.length)
     }
-    let only_grew = |then: &&Stamp| {
-        let same_file = present
-            .records
-            .as_ref()
-            .is_some_and(|now| now == *then || now.length > then.length && now.created == then.created);
-        same_file && past.ending.is_some() && past.ending == ending(&project, then.length)
-    };
-    let offset = past.records.as_ref().filter(only_grew).map(|then| then.length);
-    present.ending = present.records.as_ref().and_then(|now| ending(&project, now.length));
-    let text = file::read(&project, RECORDS, offset.unwrap_or(0)).unwrap_or_default();
-    let mut lines: Vec<(String, &str)> = file::lines(&text).map(|(_, line)| (digest::of(&[line]), line)).collect();
-    if offset.is_none() {
-        let known = store.transact(Access::Write, 0.0, |work| drop_vanished(&work.ledger, &lines))?;
-        lines.retain(|(digest, _)| !known.contains(digest));
-    }
-    let withdrawn = withdrawn_ids(&project);
-    // The newest first, and in batches: a hook that runs out of time leaves the rest to the next.
-    for batch in lines.rchunks(BATCH) {
-        if start.elapsed() > store.site.patience.duration() {
-            return Ok(());
-        }
-        let records: Vec<_> =
-            batch.iter().filter_map(|(digest, line)| Some((digest, record::read(line).ok()?))).collect();
-        store.transact(Access::Write, 0.0, |work| {
-            work.ledger.execute("INSERT OR IGNORE INTO meta VALUES (?, '')", [&key])?;
-            records
-                .iter()
-                .try_for_each(|(line, read)| insert(&work.ledger, line, read, withdrawn.contains(&read.record.id)))
-        })?;
-    }
-    store.transact(Access::Write, 0.0, |work| {
-        if past.withdrawn != present.withdrawn {
-            withdraw(&work.ledger, &withdrawn)?;
-        }
-        work.ledger.set_meta(&key, json(&present))
-    })
 }
 
-/// Returns the lines that stay.
-fn drop_vanished(ledger: &Ledger<'_>, lines: &[(String, &str)]) -> Result<HashSet<String>> {
-    let digests: Vec<&String> = lines.iter().map(|(digest, _)| digest).collect();
+/// A file that cannot be read counts as empty here; `moth doctor` says why.
+pub(crate) fn refresh(store: &mut Store) -> Result<()> {
+    let (project, key) = (store.project().clone(), progress_key(&store.site.root_key));
+    let stamps = (stamp(&project, RECORDS), stamp(&project, WITHDRAWN));
+    let past: Option<String> = store.transact(Access::MostlyRead, 0.0, |work| work.ledger.meta(&key))?;
+    let past: Progress = past.and_then(|past| serde_json::from_str(&past).ok()).unwrap_or_default();
+    let unchanged = past.records == stamps.0 && past.withdrawn == stamps.1;
+    if unchanged && past.backlog.is_none() {
+        return Ok(());
+    }
+    let (records, withdrawn) = stamps;
+    let deadline = Instant::now() + store.site.patience.duration();
+    let part = past.backlog.filter(|_| unchanged);
+    let part = part.or_else(|| Some((past.grown_from(&project, records.as_ref())?, usize::MAX)));
+    let ending = records.as_ref().and_then(|now| ending(&project, now.length));
+    let (offset, most) = part.unwrap_or((0, usize::MAX));
+    let (text, known) = match part {
+        Some(_) => (file::read(&project, RECORDS, offset).unwrap_or_default(), HashSet::new()),
+        // Under the lock, or a record that another process has just added and indexed would seem to have vanished.
+        None => store.transact(Access::Write, 0.0, |work| {
+            let text = file::read(&project, RECORDS, 0).unwrap_or_default();
+            drop_vanished(&work.ledger, &text).map(|known| (text, known))
+        })?,
+    };
+    let mut lines: Vec<&str> = file::lines(&text).map(|(_, line)| line).take(most).collect();
+    let withdrawn_ids = withdrawn_ids(&project);
+    let mut present = Progress { records, withdrawn, ending, backlog: None, root: store.site.root.clone() };
+    // The newest first, and in batches: a hook that runs out of time leaves the rest to the next.
+    loop {
+        let (start, mut batch) = (Instant::now(), Vec::new());
+        while start.elapsed() < BATCH_TIME
+            && let Some(line) = lines.pop()
+        {
+            let digest = Some(digest::of(&[line])).filter(|digest| !known.contains(digest));
+            batch.extend(digest.and_then(|digest| Some((digest, record::read(line).ok()?))));
+        }
+        present.backlog = (!lines.is_empty()).then_some((offset, lines.len()));
+        store.transact(Access::Write, 0.0, |work| {
+            for (line, read) in batch.iter().rev() {
+                insert(&work.ledger, line, read, withdrawn_ids.contains(&read.record.id))?;
+            }
+            if !withdrawn_ids.is_empty() || past.withdrawn != present.withdrawn {
+                withdraw(&work.ledger, &withdrawn_ids)?;
+            }
+            work.ledger.set_meta(&key, json(&present))
+        })?;
+        if lines.is_empty() || Instant::now() > deadline {
+            return Ok(());
+        }
+    }
+}
+
+/// Returns the digests of the lines that stay.
+fn drop_vanished(ledger: &Ledger<'_>, text: &str) -> Result<HashSet<String>> {
+    let digests: Vec<String> = file::lines(text).map(|(_, line)| digest::of(&[line])).collect();
     ledger.execute(
         "DELETE FROM team WHERE root = ? AND line NOT IN (SELECT value FROM json_each(?))",
         [ledger.root, &json(&digests)],
     )?;
     Ok(column(ledger.connection, "SELECT line FROM team WHERE root = ?", [ledger.root])?.into_iter().collect())
+}
+
+/// Agents make and delete worktrees freely, and each has an index of its own.
+pub(crate) fn drop_vanished_worktrees(ledger: &Ledger<'_>) -> Result<()> {
+    for progress in bodies::<Progress>(ledger.connection, "SELECT value FROM meta WHERE key LIKE 'team %'", [])? {
+        if !Path::new(&progress.root).exists() {
+            let root = digest::of(&[&progress.root]);
+            ledger.execute("DELETE FROM team WHERE root = ?", [&root])?;
+            ledger.execute("DELETE FROM meta WHERE key = ?", [progress_key(&root)])?;
+        }
+    }
+    Ok(())
+}
+
+/// A record as the index keeps it: with what only people are shown.
+#[derive(Serialize, Deserialize)]
+struct Body {
+    #[serde(flatten)]
+    record: TeamRecord,
+    excerpt: Redacted,
+    category: Option<Category>,
+}
+
+/// The error as the team file describes it, as a lesson with no history.
+pub(crate) fn described(ledger: &Ledger<'_>, fingerprint: &str) -> Result<Option<Lesson>> {
+    let sql = "SELECT body FROM team WHERE root = ? AND fingerprint = ? ORDER BY body ->> 'excerpt' = '' LIMIT 1";
+    let lesson = |Body { record, excerpt, category }| {
+        let blank = Lesson::blank(fingerprint, record.stack, record.time);
+        let category = category.unwrap_or(blank.category);
+        Lesson { kin: record.kin, tool: redact("team"), message: record.message, excerpt, category, ..blank }
+    };
+    Ok(bodies(ledger.connection, sql, [ledger.root, fingerprint])?.pop().map(lesson))
 }
 
 fn insert(ledger: &Ledger<'_>, line: &str, read: &record::Read, withdrawn: bool) -> Result<()> {
@@ -121,26 +176,14 @@ fn insert(ledger: &Ledger<'_>, line: &str, read: &record::Read, withdrawn: bool)
         record.cure.id(),
         record.worked,
         withdrawn,
-        json(record)
+        json(&Body { record: record.clone(), excerpt: read.excerpt.clone(), category: read.category })
     ];
     ledger.execute("INSERT OR IGNORE INTO team VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", values).map(drop)
 }
 
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Withdrawal {
-    #[serde(default)]
-    pub format: u32,
-    pub id: String,
-    #[serde(default)]
-    pub timestamp: String,
-}
-
 fn withdrawn_ids(project: &Project) -> HashSet<String> {
     let text = file::read(project, WITHDRAWN, 0).unwrap_or_default();
-    file::lines(&text)
-        .filter_map(|(_, line)| serde_json::from_str::<Withdrawal>(line).ok())
-        .map(|withdrawal| withdrawal.id)
-        .collect()
+    file::lines(&text).filter_map(|(_, line)| Withdrawal::read(line).ok()).collect()
 }
 
 /// A withdrawn record also leaves the lesson of whoever wrote it.
@@ -152,8 +195,11 @@ fn withdraw(ledger: &Ledger<'_>, ids: &HashSet<String>) -> Result<()> {
         [ledger.root],
     )? {
         if let Some(mut lesson) = ledger.lesson(&fingerprint)? {
+            let before = lesson.fixes.len();
             lesson.fixes.retain(|fix| fix.records.is_empty() || !fix.records.iter().all(|id| ids.contains(id)));
-            ledger.save_lesson(&lesson)?;
+            if lesson.fixes.len() < before {
+                ledger.save_lesson(&lesson)?;
+            }
         }
     }
     Ok(())

@@ -10,10 +10,13 @@ use moth_core::{digest, paths, text};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
+use crate::upkeep::fingerprint_of;
+
 pub const FORMAT: u32 = 1;
 pub const MAX_LINE_BYTES: usize = 64 * 1024;
 /// In characters, for the fix, its check and the notes.
 pub const MAX_FIELD: usize = 4_000;
+const MAX_EXCERPT: usize = 1_000;
 const FIELDS: &str = "timestamp analysis_id fingerprint stack fix_attempted verification_command verification_result worked \
     notes format id evidence fingerprint_version kin category where error_excerpt";
 
@@ -21,15 +24,15 @@ const FIELDS: &str = "timestamp analysis_id fingerprint stack fix_attempted veri
 #[derive(Serialize)]
 pub struct Written<'a> {
     timestamp: String,
-    analysis_id: &'a str,
+    analysis_id: Redacted,
     fingerprint: &'a str,
     stack: Stack,
-    fix_attempted: String,
-    verification_command: String,
+    fix_attempted: Redacted,
+    verification_command: Redacted,
     verification_result: &'static str,
     worked: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
-    notes: Option<String>,
+    notes: Option<Redacted>,
     format: u32,
     id: &'a str,
     evidence: Evidence,
@@ -38,7 +41,7 @@ pub struct Written<'a> {
     category: Category,
     #[serde(rename = "where")]
     place: Place,
-    error_excerpt: &'a Redacted,
+    error_excerpt: Redacted,
 }
 
 /// A result to be recorded.
@@ -63,14 +66,14 @@ impl<'a> Entry<'a> {
     pub fn written(&self, root: &str) -> Written<'a> {
         Written {
             timestamp: iso_time(self.time),
-            analysis_id: self.analysis_id,
+            analysis_id: impersonal(self.analysis_id, root),
             fingerprint: &self.lesson.fingerprint,
             stack: self.lesson.stack,
-            fix_attempted: paths::impersonal(self.fix, root),
-            verification_command: paths::impersonal(self.verification, root),
+            fix_attempted: impersonal(self.fix, root),
+            verification_command: impersonal(self.verification, root),
             verification_result: if self.worked { "passed" } else { "failed" },
             worked: self.worked,
-            notes: self.notes.map(|notes| paths::impersonal(notes, root)),
+            notes: self.notes.map(|notes| impersonal(notes, root)),
             format: FORMAT,
             id: self.id,
             evidence: self.evidence,
@@ -79,30 +82,81 @@ impl<'a> Entry<'a> {
             category: self.lesson.category,
             // Branch names are private until they are pushed.
             place: Place { branch: None, ..self.place.clone() },
-            error_excerpt: &self.lesson.excerpt,
+            error_excerpt: shareable_excerpt(self.lesson, root),
         }
+    }
+}
+
+/// The text without this checkout's path or anybody's home folder.
+pub fn impersonal(text: &Redacted, root: &str) -> Redacted {
+    redact(&without_own_home(&paths::impersonal(text, root), "~"))
+}
+
+/// A home folder can be anywhere.
+fn without_own_home(text: &str, stand_in: &str) -> String {
+    let homes = std::env::home_dir().into_iter().flat_map(|home| [crate::project::resolve(&home), home]);
+    homes.fold(text.to_owned(), |text, home| paths::replace_folder(&text, &home.to_string_lossy(), stand_in))
+}
+
+/// An excerpt is of use only while it gives the lesson's fingerprint. Without one, the record is found by that alone.
+fn shareable_excerpt(lesson: &Lesson, root: &str) -> Redacted {
+    let relative = impersonal(&lesson.excerpt, root);
+    let absolute =
+        || redact(&without_own_home(&paths::replace_folder(&lesson.excerpt, root, "/project"), "/home/user"));
+    let is_faithful = |excerpt: &Redacted| fingerprint_of(excerpt).fingerprint == lesson.fingerprint;
+    if relative == lesson.excerpt || is_faithful(&relative) {
+        relative
+    } else {
+        Some(absolute()).filter(is_faithful).unwrap_or_default()
+    }
+}
+
+/// A line of the file of withdrawn records.
+#[derive(Serialize)]
+pub struct Withdrawal {
+    format: u32,
+    id: String,
+    timestamp: String,
+}
+
+impl Withdrawal {
+    pub fn of(id: String, time: f64) -> Self {
+        Self { format: FORMAT, id, timestamp: iso_time(time) }
+    }
+
+    /// The id of the record that the line withdraws.
+    pub fn read(line: &str) -> Result<String, &'static str> {
+        object(line)?.get("id").and_then(Value::as_str).map(str::to_owned).ok_or("a line with no `id`")
     }
 }
 
 /// A line that could be used.
 pub struct Read {
     pub record: TeamRecord,
+    pub excerpt: Redacted,
+    pub category: Option<Category>,
     /// The fingerprint in the line, where it is not the one that its excerpt has now.
     pub written_as: Option<String>,
     /// What `moth doctor` should mention.
     pub remark: Option<String>,
 }
 
+fn object(line: &str) -> Result<Map<String, Value>, &'static str> {
+    if ["<<<<<<<", "=======", ">>>>>>>", "|||||||"].iter().any(|marker| line.starts_with(marker)) {
+        Err("a git conflict marker")
+    } else if line.len() > MAX_LINE_BYTES {
+        Err("a line over 64 KiB")
+    } else if line.contains('\0') {
+        Err("a line with NUL bytes (binary data, or UTF-16 without a byte order mark)")
+    } else {
+        serde_json::from_str(line).map_err(|_| "a line that is not a whole JSON record")
+    }
+}
+
 /// Nothing in the line is trusted: each text is redacted, capped and stripped of control characters.
 pub fn read(line: &str) -> Result<Read, &'static str> {
-    if ["<<<<<<<", "=======", ">>>>>>>", "|||||||"].iter().any(|marker| line.starts_with(marker)) {
-        return Err("a git conflict marker");
-    }
-    if line.len() > MAX_LINE_BYTES {
-        return Err("a line over 64 KiB");
-    }
-    let fields: Map<String, Value> =
-        serde_json::from_str(line).map_err(|_| "a line that is not a whole JSON record")?;
+    let fields = object(line)?;
+    let raw = |name: &str| fields.get(name).and_then(Value::as_str).unwrap_or_default();
     let clean = |value: Option<&Value>, limit| {
         Some(redact(&text::one_line(&redact(value?.as_str()?), limit))).filter(|text| !text.is_empty())
     };
@@ -114,8 +168,8 @@ pub fn read(line: &str) -> Result<Read, &'static str> {
         Some("failed") => false,
         _ => fields.get("worked").and_then(Value::as_bool).ok_or("a record with no `verification_result`")?,
     };
-    let excerpt = fields.get("error_excerpt").and_then(Value::as_str).filter(|excerpt| !excerpt.trim().is_empty());
-    let finding = excerpt.map(|excerpt| crate::upkeep::fingerprint_of(&redact(&text::clip(excerpt, MAX_FIELD))));
+    let excerpt = redact(&text::clip(&text::visible(&redact(raw("error_excerpt"))), MAX_EXCERPT));
+    let finding = (!excerpt.trim().is_empty()).then(|| fingerprint_of(&excerpt));
     let written = word("fingerprint").ok_or("a record with no `fingerprint`")?;
     let (fingerprint, message) = finding.map_or((written.clone(), Redacted::default()), |finding| {
         (finding.fingerprint, redact(&text::one_line(&finding.key_line, 400)))
@@ -123,7 +177,10 @@ pub fn read(line: &str) -> Result<Read, &'static str> {
     let place = |name: &str| fields.get("where").and_then(|place| place.get(name));
     let stamp = word("timestamp").unwrap_or_default();
     let record = TeamRecord {
-        id: word("id").unwrap_or_else(|| digest::of(&[&stamp, &written, &fix, &worked.to_string()])),
+        // From the text as written, so that a withdrawal outlives a change in redaction.
+        id: word("id").unwrap_or_else(|| {
+            digest::of(&[raw("timestamp"), raw("fingerprint"), raw("fix_attempted"), &worked.to_string()])
+        }),
         kin: word("kin"),
         stack: word("stack").and_then(|stack| Stack::named(&stack)).unwrap_or(Stack::Unknown),
         cure: Cure::Described {
@@ -148,7 +205,8 @@ pub fn read(line: &str) -> Result<Read, &'static str> {
         message,
         worked,
     };
-    Ok(Read { written_as: (written != record.fingerprint).then_some(written), remark: remark(&fields), record })
+    let written_as = (written != record.fingerprint).then_some(written);
+    Ok(Read { record, excerpt, category: Category::named(raw("category")), written_as, remark: remark(&fields) })
 }
 
 fn remark(fields: &Map<String, Value>) -> Option<String> {
@@ -156,5 +214,5 @@ fn remark(fields: &Map<String, Value>) -> Option<String> {
         return Some("a record in a newer format, of which the known fields are used".to_owned());
     }
     let unknown = fields.keys().find(|name| !FIELDS.split_whitespace().any(|known| known == *name))?;
-    Some(format!("an unknown field `{}`, which is ignored", text::one_line(&redact(unknown), 40)))
+    Some(format!("an unknown field `{}`, which is ignored", text::clip(&moth_core::rules::untrusted(unknown), 40)))
 }

@@ -16,6 +16,7 @@ use serde::Serialize;
 
 use crate::database::{Access, column, json};
 use crate::ledger::{IN_FORCE, Ledger};
+use crate::team::index;
 use crate::{Error, Result, Store, timestamp};
 
 #[derive(Clone, Debug, Serialize)]
@@ -68,6 +69,8 @@ pub struct FixView {
     pub risk: Risk,
     /// It is in the team file.
     pub shared: bool,
+    /// It was found for a kindred error, and is told for this one too. Only one lesson on its own lists these.
+    pub similar: bool,
     pub time: Timestamp,
     #[serde(rename = "where")]
     pub place: Place,
@@ -105,7 +108,23 @@ impl Store {
 
     /// `id` is a fingerprint, or its start.
     pub fn lesson(&mut self, id: &str) -> Result<LessonView> {
-        self.with_team(Access::MostlyRead, |work| lesson_view(&work.ledger, &resolve_id(&work.ledger, id)?))
+        self.with_team(Access::MostlyRead, |work| {
+            let (ledger, fingerprint) = (&work.ledger, resolve_id(&work.ledger, id)?);
+            let (mut view, local) = (lesson_view(ledger, &fingerprint)?, ledger.lesson(&fingerprint)?);
+            if local.is_none() && view.fixes.is_empty() {
+                let id = view.id;
+                return Err(Error::Refused(format!(
+                    "the lesson {id} is forgotten on this machine; `moth forget {id} --shared` withdraws it for everyone"
+                )));
+            }
+            let kin = local.or(index::described(ledger, &fingerprint)?).and_then(|lesson| lesson.kin);
+            for known in kindred_fixes(ledger, &fingerprint, kin.as_deref())? {
+                if view.fixes.iter().all(|own| own.id != known.fix.id && own.text != known.fix.cure.text()) {
+                    view.fixes.push(fix_view(known, ledger.now));
+                }
+            }
+            Ok(view)
+        })
     }
 }
 
@@ -151,30 +170,51 @@ pub(crate) fn resolve_id(ledger: &Ledger<'_>, id: &str) -> Result<String> {
     let id = text::one_line(id, 128);
     let starts = "lower(substr(fingerprint, 1, length(?1))) = lower(?1) AND length(?1) >= min(4, length(fingerprint))";
     let sql = format!(
-        "SELECT fingerprint FROM lessons WHERE {starts} UNION SELECT fingerprint FROM team WHERE root = ?2 AND {starts} AND NOT withdrawn LIMIT 3"
+        "SELECT fingerprint FROM lessons WHERE {starts} UNION SELECT fingerprint FROM team WHERE root = ?2 AND {starts} AND NOT withdrawn ORDER BY 1 LIMIT 3"
     );
     match &column::<String>(ledger.connection, &sql, [&id, ledger.root])?[..] {
         [] => Err(Error::Refused(format!(
             "no lesson has the id `{id}`; `moth status` and `moth search` list lessons with their ids"
         ))),
         [only] => Ok(only.clone()),
+        [whole, ..] if *whole == id => Ok(id),
         several => Err(Error::Refused(format!("several lessons start with `{id}`: {}", several.join(", ")))),
     }
 }
 
+/// The fixes that are told for an error because they cured its kin.
+pub(crate) fn kindred_fixes(ledger: &Ledger<'_>, fingerprint: &str, kin: Option<&str>) -> Result<Vec<Recalled>> {
+    let (about, mut pool) = (Query::About { fingerprint, kin }, Pool::default());
+    for lesson in ledger.lessons(about)?.into_iter().filter(|lesson| lesson.fingerprint != fingerprint) {
+        pool.add_lesson(lesson, false);
+    }
+    for record in ledger.team_records(about)?.into_iter().filter(|record| record.fingerprint != fingerprint) {
+        pool.add_record(record, false);
+    }
+    let mut told = Vec::new();
+    for known in pool.all().into_iter().filter(|known| known.is_worth_telling(ledger.now)) {
+        if !ledger.is_forgotten(fingerprint, &known.fix.id)? {
+            told.push(known);
+        }
+    }
+    Ok(told)
+}
+
 pub(crate) fn lesson_view(ledger: &Ledger<'_>, fingerprint: &str) -> Result<LessonView> {
     let records = ledger.team_records(Query::About { fingerprint, kin: None })?;
-    let mut lesson = ledger.lesson(fingerprint)?.unwrap_or_else(|| {
-        let mut lesson = Lesson::blank(fingerprint, Stack::Unknown, 0.0);
-        if let Some(record) = records.first() {
-            lesson = Lesson::blank(fingerprint, record.stack, record.time);
-            (lesson.message, lesson.tool) = (record.message.clone(), moth_core::redact::redact("team"));
+    let mut lesson = match ledger.lesson(fingerprint)? {
+        Some(lesson) => lesson,
+        None => {
+            let described = index::described(ledger, fingerprint)?;
+            let mut lesson = described.unwrap_or_else(|| Lesson::blank(fingerprint, Stack::Unknown, 0.0));
+            for record in &records {
+                lesson.first_seen = lesson.first_seen.min(record.time);
+                lesson.last_seen = lesson.last_seen.max(record.time);
+                lesson.status = if record.worked { lesson::Status::Fixed } else { lesson.status };
+            }
+            lesson
         }
-        if records.iter().any(|record| record.worked) {
-            lesson.status = lesson::Status::Fixed;
-        }
-        lesson
-    });
+    };
     let mut pool = Pool::default();
     pool.add_lesson(Lesson { fixes: std::mem::take(&mut lesson.fixes), ..lesson.clone() }, true);
     records.into_iter().for_each(|record| pool.add_record(record, true));
@@ -209,7 +249,7 @@ fn fix_view(known: Recalled, now: f64) -> FixView {
         fix if fix.is_supported() => "expired",
         _ => "unclear",
     };
-    let Recalled { fix, risk, .. } = known;
+    let Recalled { fix, risk, exact, .. } = known;
     let (verification, notes) = match &fix.cure {
         Cure::Described { verification, notes, .. } => (verification.clone(), notes.clone()),
         _ => (fix.passed, None),
@@ -224,6 +264,7 @@ fn fix_view(known: Recalled, now: f64) -> FixView {
         failed: fix.failed,
         sessions: fix.sessions.len(),
         risk,
+        similar: !exact,
         shared: !fix.records.is_empty(),
         time: timestamp(fix.time),
         place: fix.place,

@@ -4,5 +4,5 @@ mod lessons;
 mod report;
 
 pub use lessons::{FixView, LessonView, Status};
-pub(crate) use lessons::{lesson_view, resolve_id, short_id};
+pub(crate) use lessons::{kindred_fixes, lesson_view, resolve_id, short_id};
 pub use report::{Day, LogView, Report, Totals};

@@ -123,7 +123,9 @@ fn sum(ledger: &Ledger<'_>, sql: &str, values: impl rusqlite::Params) -> Result<
 }
 
 fn timeline(ledger: &Ledger<'_>) -> Result<Vec<Day>> {
-    let Some(last) = column::<Option<i64>>(ledger.connection, "SELECT max(day) FROM days", [])?.pop().flatten() else {
+    // A day that has not come yet was counted by a wrong clock.
+    let latest = "SELECT max(day) FROM days WHERE day <= ? / 86400 + 1";
+    let Some(last) = column::<Option<i64>>(ledger.connection, latest, [ledger.now])?.pop().flatten() else {
         return Ok(Vec::new());
     };
     let day = |day: i64| {
