@@ -144,7 +144,7 @@ pub fn remember(result: &FixResult<'_>) -> Result<Recorded> {
     // The team's copy and this machine's must read alike to count as one fix.
     let fix = record::impersonal(&fix, &store.site.root);
     let cure = Cure::Described { text: fix.clone(), verification: Some(verification.clone()), notes: notes.clone() };
-    let path = store.with_team(Access::Write, |work| {
+    let appended = store.with_team(Access::Write, |work| {
         let mut lesson = match work.ledger.lesson(&error.fingerprint)? {
             Some(lesson) => lesson,
             None if error.excerpt.is_empty() => {
@@ -177,6 +177,7 @@ pub fn remember(result: &FixResult<'_>) -> Result<Recorded> {
         // Last, so that a failure here undoes the rest.
         file::append(work.site, file::RECORDS, &[entry.written(&work.site.root)])
     })?;
+    let path = appended.sync()?;
     Ok(Recorded { recorded: true, memory_path: path.to_string_lossy().into_owned(), timestamp: record::iso_time(now) })
 }
 

@@ -92,6 +92,6 @@ fn withdraw(work: &Work<'_>, records: Vec<String>, shared: bool, forgotten: Forg
         return Ok(Forgotten { still_shared: records.len(), ..forgotten });
     }
     let lines: Vec<_> = records.into_iter().map(|id| Withdrawal::of(id, work.ledger.now)).collect();
-    file::append(work.site, file::WITHDRAWN, &lines)?;
+    file::append(work.site, file::WITHDRAWN, &lines)?.sync()?;
     Ok(Forgotten { withdrawn: lines.len(), ..forgotten })
 }

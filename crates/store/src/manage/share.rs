@@ -27,7 +27,7 @@ pub struct Shared {
 impl Store {
     /// Shares one lesson's working fixes, or every lesson's.
     pub fn share(&mut self, id: Option<&str>) -> Result<Shared> {
-        self.with_team(Access::Write, |work| {
+        let copied = self.with_team(Access::MostlyRead, |work| {
             let lessons = match id {
                 Some(id) => Vec::from_iter(work.ledger.lesson(&views::resolve_id(&work.ledger, id)?)?),
                 None => bodies(
@@ -37,18 +37,28 @@ impl Store {
                 )?,
             };
             copy(work, lessons, id.is_some(), Fix::is_supported)
-        })
+        })?;
+        copied.sync()
     }
 
     pub(crate) fn share_confirmed(&mut self, fingerprints: &[String]) -> Result<Shared> {
-        self.with_team(Access::Write, |work| {
+        let copied = self.with_team(Access::MostlyRead, |work| {
             let lessons = fingerprints.iter().filter_map(|fingerprint| work.ledger.lesson(fingerprint).transpose());
             copy(work, lessons.collect::<Result<_>>()?, false, |fix| fix.is_supported() && fix.is_confirmed())
-        })
+        })?;
+        copied.sync()
     }
 }
 
-fn copy(work: &Work<'_>, lessons: Vec<Lesson>, risky_too: bool, is_proven: fn(&Fix) -> bool) -> Result<Shared> {
+struct Copied(Shared, Option<file::Appended>);
+
+impl Copied {
+    fn sync(self) -> Result<Shared> {
+        self.1.map(file::Appended::sync).transpose().map(|_| self.0)
+    }
+}
+
+fn copy(work: &Work<'_>, lessons: Vec<Lesson>, risky_too: bool, is_proven: fn(&Fix) -> bool) -> Result<Copied> {
     let path = work.site.project.moth_folder().join(file::RECORDS);
     let (mut shared, mut lines) =
         (Shared { memory_path: path.to_string_lossy().into_owned(), ..Shared::default() }, Vec::new());
@@ -57,7 +67,7 @@ fn copy(work: &Work<'_>, lessons: Vec<Lesson>, risky_too: bool, is_proven: fn(&F
         .connection
         .prepare("SELECT 1 FROM team WHERE root = ? AND fingerprint = ? AND (id = ? OR fix = ?)")?;
     for lesson in &lessons {
-        let mut updated = lesson.clone();
+        let (mut updated, earlier) = (lesson.clone(), lines.len());
         // What seems to cure a flaky error may be chance.
         let is_sound = |fix: &Fix| fix.worked > 0 && is_proven(fix) && (!lesson.flaky || fix.is_confirmed());
         for fix in updated.fixes.iter_mut().filter(|fix| fix.evidence == Evidence::Observed && is_sound(fix)) {
@@ -90,15 +100,14 @@ fn copy(work: &Work<'_>, lessons: Vec<Lesson>, risky_too: bool, is_proven: fn(&F
             lines.push(serde_json::json!(entry.written(&work.site.root)));
             fix.records = vec![id];
         }
-        if updated != *lesson {
+        // This takes the write lock before the file is touched, and starts afresh if another process came first.
+        if lines.len() > earlier {
             work.ledger.save_lesson(&updated)?;
         }
     }
-    if !lines.is_empty() {
-        file::append(work.site, file::RECORDS, &lines)?;
-    }
+    let appended = (!lines.is_empty()).then(|| file::append(work.site, file::RECORDS, &lines)).transpose()?;
     shared.held_back.dedup();
-    Ok(Shared { shared: lines.len(), ..shared })
+    Ok(Copied(Shared { shared: lines.len(), ..shared }, appended))
 }
 
 /// Another process may have shared the fix since the index was refreshed.

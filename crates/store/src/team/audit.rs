@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::file::{self, RECORDS, WITHDRAWN};
+use super::file::{self, ATTRIBUTES, RECORDS, WITHDRAWN};
 use super::record;
 use crate::Project;
 
@@ -17,6 +17,7 @@ pub(crate) fn flaws(project: &Project) -> Vec<String> {
     flaws.extend(summary(project, WITHDRAWN, |line| {
         record::Withdrawal::read(line).err().map(|flaw| format!("{flaw}, which is skipped"))
     }));
+    flaws.extend(project.own_file(ATTRIBUTES).err().map(|error| error.to_string()));
     flaws
 }
 

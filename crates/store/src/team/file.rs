@@ -46,8 +46,21 @@ pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     (1..).zip(text.lines().map(move |line| line.trim_matches(is_padding))).filter(|(_, line)| !line.is_empty())
 }
 
-/// The records are on the disk when this returns.
-pub fn append(site: &Site, name: &str, records: &[impl serde::Serialize]) -> Result<PathBuf> {
+/// Records that survive the end of this process, but not yet a power cut.
+#[must_use]
+pub struct Appended {
+    path: PathBuf,
+    file: File,
+}
+
+impl Appended {
+    /// Waits for the disk, so it belongs after the transaction: hooks wait for that.
+    pub fn sync(self) -> Result<PathBuf> {
+        self.file.sync_data().map_err(Error::file("write", &self.path)).map(|()| self.path)
+    }
+}
+
+pub fn append(site: &Site, name: &str, records: &[impl serde::Serialize]) -> Result<Appended> {
     let _alone = lock(&site.home.state_dir().join("locks").join(&site.root_key), site.patience.duration())?;
     let (path, details) = site.project.own_file(name)?;
     let lines: String = records.iter().map(|record| json(record) + "\n").collect();
@@ -59,8 +72,8 @@ pub fn append(site: &Site, name: &str, records: &[impl serde::Serialize]) -> Res
     }
     super::prepare(&site.project)?;
     merge_by_union(&site.project, name)?;
-    append_lines(&path, &lines).and_then(|file| file.sync_data()).map_err(Error::file("write", &path))?;
-    Ok(path)
+    let file = append_lines(&path, &lines).map_err(Error::file("write", &path))?;
+    Ok(Appended { path, file })
 }
 
 /// The attributes may be older than this file. A way of merging that the project chose for it stays.
