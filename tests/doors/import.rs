@@ -1,0 +1,114 @@
+//! `moth import`.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+
+use crate::memory::{each, json_lines, missing, with};
+use crate::support::{Sandbox, as_saved};
+
+const CLAUDE_CODE: &str = include_str!("../fixtures/clients/claude-code/transcript.jsonl");
+const CODEX: &str = include_str!("../fixtures/clients/codex/transcript.jsonl");
+
+/// The events of a session, a minute apart, from so many hours ago.
+fn dated(events: Vec<Value>, hours_ago: i64) -> Vec<Value> {
+    let start = jiff::Timestamp::now().as_second() - hours_ago * 3600;
+    let date =
+        |(minute, event)| with(event, json!({ "time": start + minute * 60, "call": format!("{start}-{minute}") }));
+    (0_i64..).zip(events).map(date).collect()
+}
+
+/// Writes dated events where and as Claude Code does.
+fn keep(sandbox: &Sandbox, session: &str, cwd: &Path, events: &[Value]) -> PathBuf {
+    let lines = events.iter().flat_map(|event| {
+        let time = jiff::Timestamp::from_second(event["time"].as_i64().unwrap()).unwrap();
+        let line = |kind, block| json!({ "type": kind, "sessionId": session, "cwd": cwd, "timestamp": time, "message": { "content": [block] } });
+        let failed = event["ok"] == false;
+        let shown = format!("{}{}", if failed { "Exit code 1\n" } else { "" }, event["output"].as_str().unwrap());
+        [
+            line("assistant", json!({ "type": "tool_use", "id": event["call"], "name": "Bash", "input": event["input"] })),
+            line("user", json!({ "type": "tool_result", "tool_use_id": event["call"], "content": shown, "is_error": failed })),
+        ]
+    });
+    sandbox.write(sandbox.home.join(format!(".claude/projects/p/{session}.jsonl")), json_lines(&Vec::from_iter(lines)))
+}
+
+#[test]
+fn it_ends_with_the_most_repeated_errors_and_is_safe_to_run_twice() {
+    let sandbox = Sandbox::new();
+    assert!(sandbox.run(&["import"]).ok().starts_with("Found no "));
+    for (session, module, hours_ago) in [("one", "yaml", 50), ("two", "toml", 30), ("three", "yaml", 10)] {
+        keep(&sandbox, session, &sandbox.project, &dated(sandbox.cure(session, module), hours_ago));
+    }
+    let summary = sandbox.run(&["import"]).ok();
+    let wanted =
+        ["3 transcripts", "9 new calls", "2× in 2 sessions, 4 calls", "'yaml'", "`pip install yaml`", "'toml'"];
+    assert!(wanted.map(|words| summary.find(words).unwrap_or_else(|| panic!("{words}: {summary}"))).is_sorted());
+    let lessons = sandbox.lessons();
+    assert_eq!(sandbox.json(&["import"])["new_calls"], 0);
+    assert_eq!((sandbox.lessons(), &sandbox.json(&["log"])["entries"]), (lessons, &json!([])));
+    let brief = sandbox.stream(&[sandbox.event("session_start", "four")]).remove(0);
+    assert!(brief["context"].as_str().unwrap().contains("pip install yaml"));
+    assert!(!sandbox.project.join(".moth").exists());
+}
+
+#[test]
+fn only_what_neither_hooks_nor_an_earlier_import_saw_is_new() {
+    let sandbox = Sandbox::new();
+    let (earlier, later) = (dated(sandbox.cure("one", "yaml"), 9), dated(sandbox.cure("one", "toml"), 5));
+    // Moth was installed in the middle of this session.
+    sandbox.stream(&later);
+    keep(&sandbox, "one", &sandbox.project, &earlier[..1]);
+    assert_eq!(sandbox.json(&["import"])["new_calls"], 1);
+    keep(&sandbox, "fork", &sandbox.project, &earlier[..1]);
+    keep(&sandbox, "one", &sandbox.project, &[earlier, later].concat());
+    assert_eq!(sandbox.json(&["import"])["new_calls"], 2);
+    for lesson in sandbox.lessons().as_array().unwrap() {
+        assert_eq!((&lesson["count"], &lesson["fixes"][0]["worked"]), (&json!(1), &json!(1)), "{lesson}");
+    }
+}
+
+#[test]
+fn other_projects_transcripts_are_read_only_when_named() {
+    let sandbox = Sandbox::new();
+    sandbox.git(&sandbox.project, &["init", "-q", "nested"]);
+    let events = dated(vec![sandbox.after("one", "python app.py", 1, &missing("yaml"))], 5);
+    let file = keep(&sandbox, "one", &sandbox.project.join("nested"), &events);
+    for args in [&["import"][..], &["import", sandbox.home.to_str().unwrap()]] {
+        assert_eq!((&sandbox.json(args)["of_other_projects"], sandbox.lessons()), (&json!(1), json!([])));
+    }
+    assert_eq!(sandbox.json(&["import", file.to_str().unwrap()])["new_calls"], 1);
+}
+
+#[test]
+fn real_transcripts_teach_the_same_however_they_were_saved() {
+    for (transcript, calls) in [(CLAUDE_CODE, 6), (CODEX, 7)] {
+        let sandbox = Sandbox::new();
+        for (number, (how, bytes)) in as_saved(transcript).into_iter().enumerate() {
+            let name = format!("{number}.jsonl");
+            sandbox.write(&name, bytes);
+            // Each is a copy of the first.
+            let summary = sandbox.json(&["import", &name]);
+            assert_eq!(
+                (&summary["new_calls"], &summary["skipped_lines"]),
+                (&json!(if number == 0 { calls } else { 0 }), &json!(0)),
+                "{how}"
+            );
+            let top = &summary["most_repeated"][0];
+            assert_eq!((&top["count"], &top["status"]), (&json!(3), &json!("fixed")), "{how}");
+        }
+    }
+}
+
+#[test]
+fn a_broken_file_is_named_and_the_rest_is_read() {
+    let sandbox = Sandbox::new();
+    sandbox.write("old/torn.jsonl", format!("{CLAUDE_CODE}{{\"type\":\"us"));
+    sandbox.write("old/other.jsonl", "{\"a\":1}\n");
+    sandbox.run(&["import", "old/other.jsonl"]).refused("not a Claude Code or Codex transcript");
+    sandbox.run(&["import", "gone"]).refused("cannot read gone");
+    let summary = sandbox.json(&["import", "old"]);
+    assert_eq!((&summary["skipped_lines"], &summary["new_calls"]), (&json!(1), &json!(6)));
+    assert!(summary["skipped_files"][0].as_str().unwrap().contains("other.jsonl"));
+    assert!(each(&summary["most_repeated"], "error")[0].contains("config.json"));
+}

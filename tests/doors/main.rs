@@ -1,0 +1,10 @@
+//! The command line, the MCP server, sharing and import, as people and models use them.
+
+mod cli;
+mod import;
+mod mcp;
+#[path = "../support/memory.rs"]
+mod memory;
+mod sharing;
+#[path = "../support/mod.rs"]
+mod support;

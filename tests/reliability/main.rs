@@ -1,0 +1,16 @@
+//! Moth loses nothing and leaks nothing, whatever happens around it.
+
+mod concurrency;
+mod damage;
+mod formats;
+mod hostile;
+mod limits;
+#[path = "../support/memory.rs"]
+mod memory;
+mod secrets;
+#[path = "../support/mod.rs"]
+mod support;
+
+#[allow(dead_code, reason = "the redaction tests use the rest")]
+#[path = "../../crates/core/tests/redact/draw.rs"]
+mod draw;
