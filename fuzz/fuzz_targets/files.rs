@@ -1,0 +1,24 @@
+//! What a clone can hold: a line of the team file, settings, and rules.
+#![no_main]
+
+use moth_core::rules::Rules;
+use moth_core::settings::{Scope, Settings};
+use moth_core::{paths, text};
+use moth_store::team::record;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let Ok(content) = text::decode(bytes) else { return };
+    if let Ok(read) = record::read(&content) {
+        assert!(!read.record.cure.told_text().contains(text::is_invisible));
+        assert!(!read.record.message.contains(text::is_invisible));
+        read.record.cure.risk();
+    }
+    let (mut settings, defaults) = (Settings::default(), Settings::default());
+    let problems = settings.apply(&content, Scope::Project);
+    assert!(settings.model == defaults.model && !settings.share_confirmed);
+    assert!(!problems.concat().contains(text::is_invisible));
+    let mut rules = Rules::default();
+    rules.add_project_file("own.toml", &content);
+    rules.check();
+    paths::impersonal(&content, "/project");
+});
