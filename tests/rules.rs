@@ -19,7 +19,7 @@ $ make test
 FixtureError: seed 'users' is not loaded
 '''
 "#;
-const FIX: &str = "Run `make seed SET=café`.";
+const FIX: &str = "A rule in this project says: “Run `make seed SET=café`.”";
 
 fn first_fix(sandbox: &Sandbox) -> String {
     sandbox.pipe(&["analyze", "--json"], ERROR).json()["best_first_fix"].as_str().unwrap().to_owned()

@@ -33,7 +33,10 @@ fn a_log_gives_one_brief_however_it_was_saved() {
     let clean = brief(log.as_bytes());
     assert_eq!(clean["key_line"], "ModuleNotFoundError: No module named 'café'");
     let coloured = log.replace("ModuleNotFoundError", "\x1b[1;35mModuleNotFoundError\x1b[0m");
-    for (how, bytes) in as_saved(&log).into_iter().chain([("colour", coloured.into_bytes())]) {
+    for (how, bytes) in as_saved(&log)
+        .into_iter()
+        .chain([("colour", coloured.into_bytes()), ("a stray NUL", log.replace("import", "imp\0ort").into_bytes())])
+    {
         assert_eq!(brief(&bytes), clean, "{how}");
     }
 }
@@ -43,7 +46,7 @@ fn settings_hold_however_they_were_saved() {
     let sandbox = Sandbox::new();
     let user = sandbox.write(sandbox.state().join("config.toml"), "[guard]\namnesty = 7\nmode = 'off'\n");
     let wanted = json!({ "mode": "strict", "failures": 4, "window_seconds": 300, "amnesty": 7 });
-    for (how, bytes) in as_saved("# Réglages\n[Guard]\nmode = \"Strict\"\n\nfailures = 4\n") {
+    for (how, bytes) in as_saved("# Réglages\n[Guard]\nmode = \"Strict\"\n\nfailures = \"4\"\n") {
         sandbox.write(".moth/config.toml", bytes);
         assert_eq!((&sandbox.json(&["status"])["guard"], sandbox.doctor()), (&wanted, String::new()), "{how}");
     }
@@ -55,7 +58,8 @@ fn settings_hold_however_they_were_saved() {
     ] {
         sandbox.write(&user, bad);
         sandbox.doctor_names(named);
-        assert_eq!(sandbox.json(&["status"])["guard"]["mode"], "strict");
+        let status = sandbox.run(&["status"]).ok();
+        assert!(status.contains(named) && status.contains("strict: blocks"), "{status}");
     }
 }
 

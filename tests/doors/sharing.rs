@@ -194,7 +194,7 @@ fn confirmed_fixes_share_themselves_once_but_risky_ones_wait_to_be_named() {
 #[test]
 fn the_team_file_is_read_and_extended_however_it_was_saved() {
     let lines = json_lines(&[record("1", "yaml", "Réinstaller"), record("2", "yaml", "Use the venv")]);
-    for (how, bytes) in as_saved(&lines) {
+    for (how, bytes) in as_saved(&lines).into_iter().chain([("CR", lines.replace('\n', "\r").into_bytes())]) {
         let sandbox = Sandbox::new();
         sandbox.write(TEAM_FILE, bytes);
         sandbox.record_fix("yaml", "Déplacer");

@@ -90,6 +90,19 @@ fn a_disk_that_fills_in_the_middle_of_a_record() {
     sandbox.doctor_names("line 2: a line that is not a whole JSON record");
 }
 
+#[cfg(unix)]
+#[test]
+fn a_record_that_reached_the_team_file_is_acknowledged_though_the_database_is_full() {
+    let sandbox = Sandbox::new();
+    sandbox.analyze(missing("yaml"));
+    // The database's log is already longer than this, and the team file is not.
+    let blocks = sandbox.database().with_extension("db-wal").metadata().unwrap().len() as usize / 512;
+    let remember = ["remember", "--fix", "Kept", "--check", "pytest", "--result", "passed"];
+    finish(with_little_room(&sandbox, blocks, &remember), "").ok();
+    assert_eq!(sandbox.lessons()[0]["status"], "open");
+    assert_eq!(sandbox.recalled("yaml"), ["Kept"]);
+}
+
 #[test]
 fn a_torn_last_line_does_not_swallow_the_next_record() {
     let lines = json_lines(&[record("1", "yaml", "Whole"), record("2", "yaml", "Torn")]);

@@ -132,7 +132,8 @@ fn words(item: &Item) -> Result<String, String> {
 }
 
 fn number(item: &Item, range: RangeInclusive<u32>) -> Result<u32, String> {
-    let value = item.as_integer().and_then(|value| u32::try_from(value).ok()).filter(|value| range.contains(value));
+    let value = item.as_integer().or_else(|| item.as_str()?.trim().parse().ok());
+    let value = value.and_then(|value| u32::try_from(value).ok()).filter(|value| range.contains(value));
     value.ok_or_else(|| format!("must be a whole number from {} to {}", range.start(), range.end()))
 }
 

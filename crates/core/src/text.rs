@@ -19,8 +19,9 @@ pub fn decode_any(bytes: &[u8]) -> Cow<'_, str> {
 
 /// A stray NUL turns up in real logs; binary data has many, from the start.
 pub fn is_binary(text: &str) -> bool {
-    let head = &text.as_bytes()[..text.len().min(8192)];
-    memchr::memchr_iter(0, head).count() * 500 > head.len()
+    let head = &text[..text.floor_char_boundary(8192)];
+    let nuls = memchr::memchr_iter(0, head.as_bytes()).count();
+    nuls * 500 > head.len() && (nuls > 1 || head.len() < 32 || head.contains(char::REPLACEMENT_CHARACTER))
 }
 
 /// The text as a terminal would leave it: no colour codes, `\n` line ends, and only the last redraw of a line.

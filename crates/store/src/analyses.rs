@@ -144,7 +144,8 @@ pub fn remember(result: &FixResult<'_>) -> Result<Recorded> {
     // The team's copy and this machine's must read alike to count as one fix.
     let fix = record::impersonal(&fix, &store.site.root);
     let cure = Cure::Described { text: fix.clone(), verification: Some(verification.clone()), notes: notes.clone() };
-    let appended = store.with_team(Access::Write, |work| {
+    let mut appended = None;
+    let saved = store.with_team(Access::Write, |work| {
         let mut lesson = match work.ledger.lesson(&error.fingerprint)? {
             Some(lesson) => lesson,
             None if error.excerpt.is_empty() => {
@@ -175,8 +176,13 @@ pub fn remember(result: &FixResult<'_>) -> Result<Recorded> {
             time: now,
         };
         // Last, so that a failure here undoes the rest.
-        file::append(work.site, file::RECORDS, &[entry.written(&work.site.root)])
-    })?;
+        if appended.is_none() {
+            appended = Some(file::append(work.site, file::RECORDS, &[entry.written(&work.site.root)])?);
+        }
+        Ok(())
+    });
+    // A record in the team file counts even if the database then failed: an error would invite a second one.
+    let Some(appended) = appended else { return Err(saved.expect_err("the work ends by appending")) };
     let path = appended.sync()?;
     Ok(Recorded { recorded: true, memory_path: path.to_string_lossy().into_owned(), timestamp: record::iso_time(now) })
 }

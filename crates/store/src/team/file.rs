@@ -32,7 +32,7 @@ pub fn read(project: &Project, name: &str, offset: u64) -> Result<String> {
             .and_then(|_| file.take(MAX_BYTES).read_to_end(&mut bytes))
             .map_err(Error::file("read", &path))?;
         let text = text::decode_any(&bytes);
-        if text.lines().nth(MAX_LINES).is_none() {
+        if text.lines().nth(MAX_LINES).is_none() && lines(&text).nth(MAX_LINES).is_none() {
             return Ok(text.into_owned());
         }
     }
@@ -43,7 +43,10 @@ pub fn read(project: &Project, name: &str, offset: u64) -> Result<String> {
 /// power cut can leave zeros.
 pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let is_padding = |c: char| c.is_whitespace() || c == '\u{feff}' || c == '\0';
-    (1..).zip(text.lines().map(move |line| line.trim_matches(is_padding))).filter(|(_, line)| !line.is_empty())
+    (1..)
+        .zip(text.lines())
+        .flat_map(move |(number, line)| line.split('\r').map(move |line| (number, line.trim_matches(is_padding))))
+        .filter(|(_, line)| !line.is_empty())
 }
 
 /// Records that survive the end of this process, but not yet a power cut.

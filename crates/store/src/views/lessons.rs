@@ -24,6 +24,8 @@ pub struct Status {
     pub project: String,
     pub guard: GuardSettings,
     pub forbidden: Vec<Redacted>,
+    /// What is wrong in the settings files, and therefore not in force.
+    pub ignored_settings: Vec<String>,
     /// How many lessons there are, listed or not.
     pub total: usize,
     /// The latest first.
@@ -80,13 +82,14 @@ pub struct FixView {
 
 impl Store {
     pub fn status(&mut self, limit: usize) -> Result<Status> {
-        let guard = self.settings().guard;
+        let (settings, ignored_settings) = crate::settings::load(self.home(), self.project());
         self.with_team(Access::MostlyRead, |work| {
             let found = matching(&work.ledger, &[])?;
             let lessons = views(&work.ledger, &found, limit)?;
             Ok(Status {
                 project: work.site.root.clone(),
-                guard,
+                guard: settings.guard,
+                ignored_settings: ignored_settings.clone(),
                 forbidden: work.ledger.bans()?,
                 total: found.len(),
                 lessons,
