@@ -250,7 +250,7 @@ fn the_card_has_counters_categories_and_the_latest_blocks() {
     let sandbox = Sandbox::new();
     let mut stream = Stream::open(&sandbox);
     let request = json!({ "request": "card" });
-    assert_holds(text(&stream.send(request.clone())["card"], "headline"), &["No call has failed"]);
+    assert_holds(text(&stream.send(request.clone())["card"], "headline"), &["No errors on record"]);
     stream.chat("forbid curl");
     for _ in 0..3 {
         stream.before("curl localhost");

@@ -16,13 +16,19 @@ const RUNTIME = join(import.meta.dirname, "../../target/dsh/python/deepseek_harn
 const runtime = readdirSync(RUNTIME).find((name) => /^deepseek-harness-sdk-runtime-\w+-\w+$/.test(name));
 
 export const HARNESSES = [
-  { version: "0.1", command: [process.execPath, join(import.meta.dirname, "node_modules/@deepseek-ai/dsh/lib/bin.js")] },
+  {
+    version: "0.1",
+    command: [process.execPath, join(import.meta.dirname, "node_modules/@deepseek-ai/dsh/lib/bin.js")],
+  },
   { version: "0.2", command: [join(RUNTIME, runtime)] },
 ];
 
 export const bash = (command, more) => ({ name: "bash", input: { command, description: "Run it", ...more } });
 export const read = (file_path) => ({ name: "read", input: { file_path } });
-export const edit = (file_path, old_string, new_string) => ({ name: "edit", input: { file_path, old_string, new_string } });
+export const edit = (file_path, old_string, new_string) => ({
+  name: "edit",
+  input: { file_path, old_string, new_string },
+});
 
 export const environment = (sandbox, model) => ({
   DSH_HOME: join(sandbox.home, ".dsh"),
@@ -51,14 +57,17 @@ export async function startProvider(steps, remedy) {
 
   async function answer(request) {
     const body = await json(request);
+    const whole = JSON.stringify(body);
+    // Harness 0.2 sends the provider its raw log as well, which is no part of the conversation.
+    delete body.dsh_session_log;
     const api = APIS.find(({ path }) => request.url.endsWith(path));
     if (api.offersTools(body)) {
       const { first, ...step } = steps[played.length] ?? {};
-      await first?.(JSON.stringify(body));
+      await first?.(whole);
       played.push(Object.keys(step).length > 0 ? step : undefined);
-    } else if (JSON.stringify(body).includes("You advise a coding agent")) {
-      asked.push(JSON.stringify([body.system, body.messages]));
-      const { text, status } = await remedy(asked.at(-1));
+    } else if (whole.includes("You advise a coding agent")) {
+      asked.push(whole);
+      const { text, status } = await remedy(whole);
       if (status) return Response.json({ error: { message: "Too many requests" } }, { status });
       return new Response(api.encode({ text }, body, "remedy"), { headers: { "content-type": "text/event-stream" } });
     }
@@ -92,7 +101,9 @@ export async function startProvider(steps, remedy) {
 export async function converse(sandbox, { command: [program, ...start] }, steps, { remedy, args = [], code = 0 } = {}) {
   const model = await startProvider(steps, remedy);
   const env = environment(sandbox, model);
-  const ran = await sandbox.run(program, [...start, "--profile", "headless", ...args, "Go."], { env }).finally(model.close);
+  const ran = await sandbox
+    .run(program, [...start, "--profile", "headless", ...args, "Go."], { env })
+    .finally(model.close);
   assert.ifError(model.faults[0]);
   assert.equal(ran.code, code, ran.stdout + ran.stderr);
   assert.ok(model.heard.length >= steps.length, `the session ended early\n${ran.stdout}${ran.stderr}`);

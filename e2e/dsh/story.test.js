@@ -11,6 +11,15 @@ import { HARNESSES, bash, converse, edit, read, until } from "./harness.js";
 const build = bash(BUILD);
 const repair = [read("settings.conf"), edit("settings.conf", WRONG, RIGHT)];
 const failing = (error) => bash(`sh fail.sh "${error}"`);
+const hatch = failing("the hatch is welded shut");
+const delegation = {
+  delegate: { name: "subagent", input: { description: "Try it", prompt: "Try it.", run_in_background: false } },
+  subagent1: hatch,
+  subagent2: hatch,
+  subagent3: hatch,
+  subagentEnds: undefined,
+  parent: hatch,
+};
 const SECRET = ["ghp", "Zq8Xk2Lm9Rt4Vw7Yb1Nc5Hd3Jf6Gs0PaEu2i"].join("_");
 
 for (const harness of HARNESSES) {
@@ -48,10 +57,7 @@ for (const harness of HARNESSES) {
         repair: repair[1],
         passes: build,
         killed: bash("kill -SEGV $$"),
-        delegate: { name: "subagent", input: { description: "Try it", prompt: "Try it.", run_in_background: false } },
-        ...Object.fromEntries([1, 2, 3].map((n) => [`subagent${n}`, failing("the hatch is welded shut")])),
-        subagentEnds: undefined,
-        parent: failing("the hatch is welded shut"),
+        ...(harness.version === "0.1" ? delegation : {}),
         typo: bash("git stauts"),
         learn: { name: "mnemosyne_learn", input: learn },
         badLearn: { name: "mnemosyne_learn", input: { tool: "bash" } },
@@ -99,7 +105,9 @@ for (const harness of HARNESSES) {
         assert.match(after.bareAgain, /description/);
         assert.match(after.described, /^described$/m);
       });
-      await t.test("a subagent is guarded apart from its parent", () => {
+      const skip =
+        harness.version === "0.2" && "a subagent runs beside its parent here, so one script cannot serve both";
+      await t.test("a subagent is guarded apart from its parent", { skip }, () => {
         assert.match(fromMoth(after.subagent3), /^Moth blocked/);
         assert.match(after.parent, /the hatch is welded shut/);
         assert.doesNotMatch(after.parent, /Moth blocked/);
@@ -130,7 +138,8 @@ for (const harness of HARNESSES) {
       }
       const [gasket, flange] = [failing("the gasket has perished"), failing("no flange of that width")];
       const doctor = async () => (await story.run(MOTH, ["doctor"])).stdout;
-      const noted = () => until("doctor has both faults", async () => /429/.test(await doctor()) && /dropped/.test(await doctor()));
+      const noted = () =>
+        until("doctor has both faults", async () => /429/.test(await doctor()) && /dropped/.test(await doctor()));
       const steps = [sprocket, sprocket, { ...bash("echo next"), first }, gasket, gasket, flange, flange];
       const { heard, asked } = await converse(story, harness, [...steps, { ...gasket, first: noted }], { remedy });
 
@@ -153,7 +162,9 @@ for (const harness of HARNESSES) {
         await until("doctor knows", async () => /in time/.test((await story.run(MOTH, ["doctor"])).stdout));
         await sleep(1100);
       }
-      const { heard } = await converse(story, harness, [widget, widget, { ...widget, first }], { remedy: () => new Promise(() => {}) });
+      const { heard } = await converse(story, harness, [widget, widget, { ...widget, first }], {
+        remedy: () => new Promise(() => {}),
+      });
       assert.match(heard[3], /the widget has no handle/);
       assert.doesNotMatch(heard[3], /Moth blocked/);
       assert.equal((await lessonOn("widget")).count, 3);

@@ -44,7 +44,8 @@ test("the page of harness 0.1", async (t) => {
   const fail = bash("sh fail.sh");
   const { promise: watching, resolve: startWatching } = Promise.withResolvers();
   const turns = [[fail, fail, { ...fail, first: () => watching }], [bash("git push")], [bash("git push")]];
-  const model = await startProvider(turns.flatMap((steps) => [...steps, undefined]));
+  const steps = turns.flatMap((calls) => [...calls, undefined]);
+  const model = await startProvider(steps);
   running.push(model.close);
   const harness = await serve(story, model, HARNESSES[0]);
   running.push(harness.stop);
@@ -65,7 +66,8 @@ test("the page of harness 0.1", async (t) => {
 
   const card = page.getByRole("group", { name: "Mnemosyne" });
   const shows = (text) => card.filter({ hasText: text }).waitFor();
-  const photograph = (name) => process.env.MOTH_E2E_PICTURES && page.screenshot({ path: `${process.env.MOTH_E2E_PICTURES}/${name}.png` });
+  const photograph = (name) =>
+    process.env.MOTH_E2E_PICTURES && page.screenshot({ path: `${process.env.MOTH_E2E_PICTURES}/${name}.png` });
 
   async function type(text) {
     await page.locator("textarea").fill(text);
@@ -89,7 +91,7 @@ test("the page of harness 0.1", async (t) => {
   }
 
   await t.test("the card changes while the agent runs, and HTML stays text", async () => {
-    await shows("No call has failed");
+    await shows("No errors on record");
     await photograph("empty");
     const turn = prompt("Build it.");
     await shows(/2 failed.*0 blocked.*1 lesson/);
@@ -123,7 +125,7 @@ test("the page of harness 0.1", async (t) => {
     assert.equal((await story.lessons()).length, 2);
     await command("clear", /^Dropped 2 local lessons/);
     assert.deepEqual(await story.lessons(), []);
-    await shows(/0 lessons|No call has failed/);
+    await shows("No errors on record");
   });
 
   assert.deepEqual(await page.evaluate(() => [window.neverReloaded, window.injected]), [true, undefined]);
@@ -136,7 +138,38 @@ test("the page of harness 0.1", async (t) => {
     await page.goto(await restarted.address());
     await page.getByRole("treeitem", { name: /^Done\./ }).click();
     await page.getByText("Push it now.").waitFor();
-    await shows(/0 lessons|No call has failed/);
+    await shows("No errors on record");
     await photograph("dark");
+  });
+
+  await t.test("a resumed session is briefed, and again after compaction", async () => {
+    story.write("error.log", "error: the ledger is sealed\n");
+    await story.moth("analyze", "error.log");
+    await story.moth("remember", "--fix", "Run `sh unseal.sh` first", "--check", "sh build.sh", "--result", "passed");
+    const briefs = () => JSON.stringify(model.requests.at(-1)).split("unseal.sh").length - 1;
+    await prompt("Carry on.");
+    await prompt("And on.");
+    assert.equal(briefs(), 1);
+    await type("/compact");
+    await page
+      .getByText(/Compacted \d+/)
+      .first()
+      .waitFor();
+    await prompt("Once more.");
+    assert.doesNotMatch(JSON.stringify(model.requests.at(-1)), /Carry on/);
+    assert.equal(briefs(), 1);
+  });
+
+  await t.test("the persistent shell of the minimal preset is learnt from, and not blocked", async () => {
+    steps[model.requests.length] = { name: "bash", input: { command: "sh fail.sh" } };
+    steps.push(steps.at(-1), steps.at(-1));
+    await page.getByRole("button", { name: "New Session" }).last().click();
+    await page.getByRole("button", { name: "Standard mode" }).click();
+    await page.getByText("Minimal mode").click();
+    await page.getByRole("button", { name: "Minimal mode" }).waitFor();
+    await prompt("Build it again.");
+    assert.match(fromMoth(model.heard.at(-2)), /^Moth: .*has come back/);
+    assert.doesNotMatch(model.heard.at(-1), /Moth blocked/);
+    assert.equal((await story.lessons()).find(({ error }) => error.includes(HTML)).count, 3);
   });
 });

@@ -73,7 +73,8 @@ export function describeResult(call, { isError, error, value, content }) {
   if (isError) {
     const output = String(error?.message ?? textOf(content));
     const code = String(error?.info?.code);
-    if (code === "ABORTED_BEFORE_DISPATCH" || NOT_APPROVED.test(output)) return { ok: false, output, ending: "refused" };
+    if (code === "ABORTED_BEFORE_DISPATCH" || NOT_APPROVED.test(output))
+      return { ok: false, output, ending: "refused" };
     return { ok: false, output, ending: { ABORTED: "cancelled", TOOL_TIMEOUT: "timed_out" }[code] };
   }
   if (call.kind !== "shell") return { ok: true, output: "" };
@@ -83,8 +84,9 @@ export function describeResult(call, { isError, error, value, content }) {
 
   const { exitCode, signal, timedOut, aborted, stdout, stderr, sandbox } = value;
   const printed = [stdout.text, stderr.text, signal && !timedOut ? `killed by signal: ${signal}` : ""];
-  // Only the rendered text says that the sandbox refused, and that a retry is wanted.
-  const output = sandbox?.denied ? textOf(content) : printed.filter(Boolean).join("\n");
+  // The command itself reports a sandbox's refusal as a fault of file permissions.
+  const refusal = sandbox?.denied && textOf(content).match(/^\[sandbox: .*/gm);
+  const output = (refusal || printed.filter(Boolean)).join("\n");
   const ending = timedOut ? "timed_out" : aborted ? "cancelled" : undefined;
   return { ok: exitCode === 0, exit_code: exitCode, output, ending };
 }

@@ -9,7 +9,7 @@ const BLOCKS_SHOWN: usize = 3;
 pub(super) fn of(report: &Report) -> Value {
     let totals = &report.totals;
     if totals.lessons + totals.failures + totals.blocks == 0 {
-        return json!({ "headline": "No call has failed in this project yet." });
+        return json!({ "headline": "No errors on record in this project." });
     }
     let lessons = if totals.lessons == 1 { "lesson" } else { "lessons" };
     let counters =
