@@ -21,7 +21,7 @@ impl Diagnosis {
     /// Shared by errors that word one fault of the set-up differently, so that they can share a cure.
     pub fn kin(&self) -> Option<String> {
         let Explanation { rule, subject, origin, confidence, from_project, .. } = &self.explanation;
-        let specific = subject.is_some() || *confidence == Confidence::High;
+        let specific = *confidence == Confidence::High;
         let rule = rule.as_deref().filter(|_| specific && !from_project && *origin == Origin::Environment)?;
         Some(digest::of(&[rule, subject.as_deref().unwrap_or_default()]))
     }

@@ -5,6 +5,7 @@ use super::relevance::Symptom;
 use super::rewrite::Rewrite;
 use super::rewrite_diff::Certainty;
 use super::step::{Deed, Step};
+use crate::diagnose::Category;
 use crate::fix::Cure;
 use crate::paths;
 use crate::redact::{MARK, Redacted};
@@ -20,6 +21,8 @@ pub struct Changes<'a> {
     /// The agent that met the error. What the others did counts only where the error points to it.
     pub agent: &'a str,
     pub root: &'a str,
+    /// The names of the files in the failing command that the session itself had written.
+    pub written: &'a [String],
 }
 
 impl Changes<'_> {
@@ -33,6 +36,8 @@ impl Changes<'_> {
         let own: Vec<&Deed> =
             self.steps.iter().filter(|step| step.agent == self.agent).map(|step| &step.deed).collect();
         let of_setup = self.symptom.is_about_the_setup();
+        // Nothing that ran or was edited makes a wrong flag right, if the flag was changed too.
+        let own = if self.symptom.origin == Origin::Usage && self.rewrite.is_some() { Vec::new() } else { own };
         let mut cures: Vec<Cure> = self.rewrite.iter().map(|(rewrite, _)| Cure::Rewrite(rewrite.clone())).collect();
         let commands = commands(&own);
         let edit = self.edit(&own, |_| true);
@@ -43,8 +48,7 @@ impl Changes<'_> {
             cures.extend(likely.rev().take(3).filter_map(|(command, _)| self.preparation(&[command])));
         }
         cures.extend(edit);
-        let crowded =
-            own.len() < self.steps.len() || own.contains(&&Deed::Unseen) || self.symptom.origin == Origin::Passing;
+        let crowded = self.steps.iter().any(|step| step.agent != self.agent) || own.contains(&&Deed::Unseen) || self.symptom.origin == Origin::Passing;
         let certainty = match (&cures[..], &self.rewrite) {
             ([_], _) if crowded => Certainty::Unclear,
             ([_], Some((_, certainty))) if own.is_empty() => *certainty,
@@ -62,22 +66,24 @@ impl Changes<'_> {
             commands(&deeds).into_iter().map(|(command, _)| command).filter(|command| self.symptom.bears_on(command));
         let bearing: Vec<&Invocation> = bearing.collect();
         let rewrite = self.rewrite.as_ref().filter(|(_, certainty)| *certainty == Certainty::Named);
-        let prepared = || self.preparation(&bearing[bearing.len().saturating_sub(2)..]);
+        // Once a missing file is there, later commands only use it. Otherwise the last attempt is the one that worked.
+        let chosen = if self.symptom.category == Category::Fs { bearing.first() } else { bearing.last() };
+        let prepared = || self.preparation(&with_prerequisite(chosen?, &deeds));
         let edited = || self.edit(&deeds, |path| self.symptom.names_file(path));
         let rewritten = || rewrite.map(|(rewrite, _)| Cure::Rewrite(rewrite.clone()));
         if self.symptom.is_about_the_setup() {
             let installed = || deeds.iter().any(|deed| matches!(deed, Deed::Ran { installs: true, .. }));
-            rewritten().or_else(prepared).or_else(|| edited().filter(|_| !installed() && self.rewrite.is_none()))
+            // Another launcher may have worked only thanks to the install.
+            let by_install = rewrite.is_some_and(|(rewrite, _)| rewrite.only_relaunches()) && installed();
+            let first = if by_install { prepared().or_else(rewritten) } else { rewritten().or_else(prepared) };
+            first.or_else(|| edited().filter(|_| !installed() && self.rewrite.is_none()))
         } else {
             edited().or_else(rewritten).or_else(prepared)
         }
     }
 
     fn preparation(&self, commands: &[&Invocation]) -> Option<Cure> {
-        let mut texts: Vec<String> = commands.iter().map(|command| self.essentials(command)).collect();
-        texts.reverse();
-        texts.dedup_by_key(|text| super::gist(text));
-        texts.reverse();
+        let texts: Vec<String> = commands.iter().map(|command| self.essentials(command)).collect();
         let tellable =
             !texts.is_empty() && texts.iter().all(|text| text.len() <= LONGEST_COMMAND && !text.contains('`'));
         let hides_its_point = texts.iter().any(|text| text.matches(MARK).count() > 1);
@@ -106,7 +112,12 @@ impl Changes<'_> {
             Deed::Edited { path, excerpt } if wanted(path) && !is_temporary(self.root, path) => Some((path, excerpt)),
             _ => None,
         });
-        let edits: Vec<_> = edits.collect();
+        let mut edits: Vec<_> = edits.collect();
+        // A script written to show the error is no part of its cure, unless the error was in that script.
+        let lasting = |(path, _): &(&String, _)| !self.written.iter().any(|name| name == paths::base_name(path));
+        if edits.iter().any(lasting) || self.symptom.is_about_the_setup() {
+            edits.retain(|edit| lasting(edit) || self.symptom.blames(paths::base_name(edit.0)));
+        }
         let mut files: Vec<&str> = edits.iter().map(|(path, _)| paths::shown(self.root, path)).collect();
         files.sort_unstable();
         files.dedup();
@@ -128,6 +139,16 @@ fn commands<'a>(deeds: &[&'a Deed]) -> Vec<(&'a Invocation, bool)> {
         }
     }
     commands
+}
+
+/// The command, after the one that made the file or folder which it uses.
+fn with_prerequisite<'a>(command: &'a Invocation, deeds: &[&'a Deed]) -> Vec<&'a Invocation> {
+    let earlier = commands(deeds).into_iter().take_while(|(earlier, _)| earlier.words != command.words);
+    let makes_its_folder = |(earlier, installs): &(&Invocation, bool)| {
+        let made = earlier.operands().last().filter(|_| *installs && earlier.subcommand() != Some("install"));
+        made.is_some_and(|made| command.words.iter().any(|word| bare(word).starts_with(&format!("{made}/"))))
+    };
+    earlier.filter(makes_its_folder).last().map(|(earlier, _)| earlier).into_iter().chain([command]).collect()
 }
 
 fn is_temporary(root: &str, path: &str) -> bool {

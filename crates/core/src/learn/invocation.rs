@@ -62,7 +62,9 @@ impl Invocation {
     }
 
     pub fn operands(&self) -> impl Iterator<Item = &str> {
-        self.arguments().iter().map(|word| bare(word)).filter(|word| !is_flag(word))
+        // These options stand before the subcommand, and have a value.
+        let leading = self.arguments().chunks(2).take_while(|pair| among(&pair[0], "-C --prefix --dir --cwd --git-dir")).count();
+        self.arguments().iter().skip(2 * leading).map(|word| bare(word)).filter(|word| !is_flag(word))
     }
 
     pub fn subcommand(&self) -> Option<&str> {
@@ -71,6 +73,12 @@ impl Invocation {
 
     fn reads_files(&self) -> bool {
         among(self.family(), "cat ls grep rg find head tail sed cd pytest")
+    }
+
+    /// A command of a tool that the parser does not know, whose verb says that it only looks.
+    pub fn only_looks(&self) -> bool {
+        let verbs = || self.operands().take(4).filter(|word| is_verb(word));
+        verbs().any(shell::is_reading_verb) && !verbs().filter(|verb| *verb != "run").any(shell::is_writing_verb)
     }
 
     pub fn is_interpreter(&self) -> bool {

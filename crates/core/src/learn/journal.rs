@@ -42,6 +42,8 @@ struct Episode {
     /// Digests of the commands before the target in its line. Running them again is no change.
     preamble: Vec<String>,
     files: Stamps,
+    /// The files in its command that the session had written.
+    written: Vec<String>,
     advised: bool,
     /// Another error has taken its place. These cures hold if the target is seen to pass.
     provisional: Option<Vec<(Cure, bool)>>,
@@ -79,11 +81,12 @@ pub enum Insight {
 impl Journal {
     /// Whether the command runs code that the agent has just written, where it may fail on purpose.
     pub fn is_throwaway(&self, command: &Invocation) -> bool {
-        let is_written = |word: &String| {
-            let name = paths::base_name(bare(word)).split("::").next().unwrap_or_default();
-            self.written.iter().any(|written| written == name)
-        };
-        command.is_inline_code() || !command.reads && command.words.iter().any(is_written)
+        command.is_inline_code() || !command.reads && !self.written_in(command).is_empty()
+    }
+
+    fn written_in(&self, command: &Invocation) -> Vec<String> {
+        let names = command.words.iter().filter_map(|word| paths::base_name(bare(word)).split("::").next());
+        names.filter(|name| self.written.iter().any(|written| written == name)).map(str::to_owned).collect()
     }
 
     pub fn is_following(&self) -> bool {
@@ -273,7 +276,7 @@ impl Journal {
         let (symptom, agent, target, files) =
             (symptom.clone(), sighting.agent.to_owned(), command.clone(), files.clone());
         let episode =
-            Episode { symptom, agent, target, since: self.next_step, preamble, files, advised, provisional: None };
+            Episode { symptom, agent, target, since: self.next_step, preamble, files, written: self.written_in(command), advised, provisional: None };
         push_bounded(&mut self.episodes, episode, EPISODES_KEPT);
         self.drop_old_steps();
         insights
@@ -318,7 +321,7 @@ impl Journal {
         }
         let shows_nothing = sameness == Sameness::OtherInput && !symptom.is_about_the_setup();
         (!shows_nothing)
-            .then_some((Changes { symptom, steps, rewrite, agent: &episode.agent, root: sighting.root }, sameness))
+            .then_some((Changes { symptom, steps, rewrite, agent: &episode.agent, root: sighting.root, written: &episode.written }, sameness))
     }
 
     fn drop_old_steps(&mut self) {

@@ -129,6 +129,10 @@ impl Rewrite {
         self.changes.iter().map(edit).collect()
     }
 
+    pub(super) fn only_relaunches(&self) -> bool {
+        matches!(self.changes[..], [Change::Launcher { .. }])
+    }
+
     /// Whether it speaks of the program that `command` runs.
     pub fn concerns(&self, command: &Redacted) -> bool {
         let moves = matches!(self.changes[..], [Change::Folder(_)]);

@@ -131,7 +131,8 @@ fn may_stand_in(old: &Invocation, new: &Invocation, symptom: &Symptom) -> bool {
     let both_test = old.runs_tests() && new.runs_tests() && !old.is_interpreter();
     let same_operands = old.operands().next().is_some() && old.operands().eq(new.operands());
     let kept_whole = new.words.ends_with(&old.words[old.program_at..]);
-    symptom.is_about_the_setup() && !among(new.family(), FILE_TOOLS) && (both_test || same_operands || kept_whole)
+    let does_jobs = !among(new.family(), FILE_TOOLS) && !new.is_inline_code();
+    symptom.is_about_the_setup() && does_jobs && (both_test || same_operands || kept_whole)
 }
 
 struct Difference<'a> {
@@ -184,13 +185,13 @@ impl Difference<'_> {
             }
         } else if symptom.is_about_the_setup() || plain(&from) != plain(&to) {
             let (a, b) = (self.old.family(), self.new.family());
-            let alike =
-                a == b || self.old.runs_tests() && self.new.runs_tests() || strsim::damerau_levenshtein(a, b) <= 2;
+            let typo = a.len() > 3 && strsim::damerau_levenshtein(a, b) == 1;
+            let alike = a == b || typo || self.old.runs_tests() && self.new.runs_tests();
             let at_fault = from.iter().any(|word| symptom.is_subject(word));
             let certainty = match (alike, at_fault) {
                 (true, true) => Certainty::Named,
                 (true, false) if a == b => Certainty::Alone,
-                (false, true) => Certainty::Alone,
+                (false, true) if self.old.arguments() == self.new.arguments() => Certainty::Alone,
                 _ => Certainty::Unclear,
             };
             self.changes.push((Change::Launcher { from, to }, certainty));
@@ -257,7 +258,8 @@ impl Difference<'_> {
         let digits = |word: &str| word.chars().filter(char::is_ascii_digit).collect::<String>();
         let typo = strsim::damerau_levenshtein(a, b) <= (a.len() / 4).clamp(1, 2) && digits(a) == digits(b);
         let missing = symptom.is_about_the_setup() || symptom.category == crate::diagnose::Category::Fs;
-        let moved = a.contains(['/', '.']) && paths::base_name(a) == paths::base_name(b);
+        // Where `cd` leads depends on where the shell was, so its path says nothing about the project.
+        let moved = a.contains(['/', '.']) && paths::base_name(a) == paths::base_name(b) && self.old.family() != "cd";
         let repinned = unversioned(a) != a && unversioned(a) == unversioned(b);
         let in_verb_place = same_position && is_verb(a) && is_verb(b) && old[..at].iter().all(|word| is_verb(word));
         let certainty = match () {

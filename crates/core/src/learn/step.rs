@@ -68,7 +68,7 @@ impl Deed {
                 };
                 part.written.iter().take(4).map(edited).collect()
             }
-            (Effect::Writes, _) if command.runs_tests() || among(verb, "check lint clippy vet") => Vec::new(),
+            (Effect::Writes, _) if command.runs_tests() || command.only_looks() || among(verb, "check lint clippy vet") => Vec::new(),
             _ if throwaway || command.abridged || part.stdin_text.is_some() => vec![Self::Unseen],
             (effect, _) => vec![Self::Ran { command: command.clone(), installs: effect == Effect::Installs }],
         }
