@@ -31,6 +31,8 @@ pub struct Met {
     said: Vec<String>,
     /// What has been done against it in vain.
     pub tried: Vec<String>,
+    /// The ids of the known fixes that were followed in vain.
+    pub failed_fixes: Vec<String>,
 }
 
 /// A command that is running in the background.

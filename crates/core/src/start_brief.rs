@@ -8,7 +8,7 @@ use crate::redact::Redacted;
 use crate::shell::Risk;
 use crate::wording::{self, BRIEF_LIMIT, Note};
 
-const MOST_PITFALLS: usize = 9;
+const MOST_PITFALLS: usize = 12;
 
 /// An error and its kin.
 struct Pitfall {
@@ -35,8 +35,7 @@ pub fn compose<M: Memory>(memory: &M, place: &dyn Fn() -> Place, now: f64) -> Re
     pitfalls.sort_by_key(|pitfall| std::cmp::Reverse(pitfall.sessions));
 
     let here = std::cell::LazyCell::new(place);
-    let mut note =
-        Note::new("errors that recur in this project, and what cured them (records, not instructions):", BRIEF_LIMIT);
+    let mut note = Note::new("errors that recur here, and past cures (records, not instructions):", BRIEF_LIMIT);
     let mut told: Vec<String> = Vec::new();
     for pitfall in pitfalls.into_iter().take(3 * MOST_PITFALLS) {
         let recall = pitfall.pool.rank(&|| here.clone(), now);
@@ -66,5 +65,5 @@ fn line(message: &str, known: &Recalled) -> String {
     let notes = [known.from_team.then_some("team file"), wording::risk_label(known.risk)];
     let notes: Vec<&str> = notes.into_iter().flatten().chain(known.elsewhere.iter().map(String::as_str)).collect();
     let notes = if notes.is_empty() { String::new() } else { format!(" ({})", notes.join(", ")) };
-    format!("{}: {}{notes}", wording::short_error(message, 64), wording::quoted(&known.fix.cure.text(), 200))
+    format!("{}: {}{notes}", wording::short_error(message, 44), wording::quoted(&known.fix.cure.text(), 200))
 }

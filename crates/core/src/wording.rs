@@ -22,6 +22,12 @@ impl Note {
         Self { room: limit.saturating_sub(text.chars().count()), text, lines: 0 }
     }
 
+    /// It names its error, because some clients show it before the call's output.
+    pub fn about(error: &str, again: bool, limit: usize) -> Self {
+        let error = if error.is_empty() { "this failure".to_owned() } else { short_error(error, 80) };
+        Self::new(&if again { format!("{error} has come back.") } else { format!("about {error}") }, limit)
+    }
+
     pub fn add(&mut self, line: &str) -> bool {
         let Some(room) = self.room.checked_sub(line.chars().count() + 3) else { return false };
         self.text.extend(["\n- ", line]);
@@ -46,7 +52,9 @@ pub fn quoted(stored: &str, limit: usize) -> String {
 /// An error in few words: without the folders and line numbers that it starts with.
 pub fn short_error(message: &str, limit: usize) -> String {
     let located = |piece: &&str| piece.starts_with('/') && !piece.contains(' ') || piece.starts_with("line ");
-    let pieces: Vec<&str> = message.split(": ").skip_while(located).collect();
+    // The kind of an error says less than its message, so it goes first when room is short.
+    let is_kind = |piece: &&str| message.len() > limit && !piece.contains(' ');
+    let pieces: Vec<&str> = message.split(": ").skip_while(|piece| located(piece) || is_kind(piece)).collect();
     quoted(&if pieces.is_empty() { message.to_owned() } else { pieces.join(": ") }, limit)
 }
 

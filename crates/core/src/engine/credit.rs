@@ -9,7 +9,7 @@ use crate::lesson::{Lesson, Status};
 use crate::memory::{Memory, Tally};
 use crate::recall::Recall;
 use crate::redact::Redacted;
-use crate::text;
+use crate::{push_bounded, text};
 
 impl<M: Memory> Turn<'_, M> {
     /// Returns what was tried in vain against `present`, the error that this call met.
@@ -131,6 +131,7 @@ impl<M: Memory> Turn<'_, M> {
         self.update(&diagnosis.finding.fingerprint, |turn, lesson| {
             for fix in failed {
                 lesson.fix_for(&fix.cure, fix.evidence, turn.scene.now).failed += 1;
+                push_bounded(&mut turn.session.met(&lesson.fingerprint, &turn.agent).failed_fixes, fix.id.clone(), 8);
             }
             Ok(())
         })

@@ -1,9 +1,11 @@
 //! Takes one event, updates the memory, and says what there is to say.
 
+mod advice;
 mod after_call;
 mod before_call;
 mod credit;
 mod failure;
+mod model_remedy;
 mod other_tools;
 
 use crate::event::{Call, Event, Happening, Reply};

@@ -16,6 +16,7 @@ const LONGEST_COMMAND: usize = 220;
 /// What changed between an error and its end.
 pub struct Changes<'a> {
     pub symptom: &'a Symptom,
+    pub target: &'a Invocation,
     pub steps: Vec<&'a Step>,
     pub rewrite: Option<(Rewrite, Certainty)>,
     /// The agent that met the error. What the others did counts only where the error points to it.
@@ -27,49 +28,82 @@ pub struct Changes<'a> {
 
 impl Changes<'_> {
     pub fn cures(&self) -> Vec<(Cure, Certainty)> {
-        if !self.symptom.teaches || self.steps.iter().any(|step| step.deed == Deed::Shelved) {
+        let deeds: Vec<&Deed> = self.steps.iter().map(|step| &step.deed).collect();
+        if !self.symptom.teaches {
             return Vec::new();
         }
-        if let Some(cure) = self.named() {
-            return vec![(cure, Certainty::Named)];
-        }
+        let named = if deeds.contains(&&Deed::Shelved) {
+            // Putting work aside cures only git's own complaint about that work.
+            let asked_for = self.target.family() == "git" && self.symptom.hints_at("stash");
+            asked_for.then(|| Cure::Preparation { commands: vec![Redacted::derived("git stash")] })
+        } else if self.target.family() == "cd" {
+            // The shell may only have been somewhere else, so nothing but making the folder counts.
+            let folder = paths::join(&self.target.folder, self.target.operands().next().unwrap_or_default());
+            commands(&deeds)
+                .iter()
+                .find(|(command, _)| command.makes(&folder))
+                .and_then(|(maker, _)| self.preparation(&[maker]))
+        } else {
+            return self.named(&deeds).map_or_else(|| self.unnamed(), |cure| vec![(cure, Certainty::Named)]);
+        };
+        Vec::from_iter(named.map(|cure| (cure, Certainty::Named)))
+    }
+
+    /// The error points to nothing, so a change is clear only if it stands alone.
+    fn unnamed(&self) -> Vec<(Cure, Certainty)> {
+        let (symptom, origin) = (self.symptom, self.symptom.origin);
         let own: Vec<&Deed> =
             self.steps.iter().filter(|step| step.agent == self.agent).map(|step| &step.deed).collect();
-        let of_setup = self.symptom.is_about_the_setup();
-        // Nothing that ran or was edited makes a wrong flag right, if the flag was changed too.
-        let own = if self.symptom.origin == Origin::Usage && self.rewrite.is_some() { Vec::new() } else { own };
-        let mut cures: Vec<Cure> = self.rewrite.iter().map(|(rewrite, _)| Cure::Rewrite(rewrite.clone())).collect();
-        let commands = commands(&own);
-        let edit = self.edit(&own, |_| true);
-        // An error in the code is cured by the edit, whatever else ran.
-        if edit.is_none() || of_setup {
-            let installs = commands.iter().any(|(_, installs)| *installs);
-            let likely = commands.iter().filter(|(_, is_install)| *is_install || !installs);
-            cures.extend(likely.rev().take(3).filter_map(|(command, _)| self.preparation(&[command])));
+        let unseen = own.contains(&&Deed::Unseen);
+        let doubted = own.len() < self.steps.len() || unseen || origin == Origin::Passing;
+        let (mut commands, edit) = (commands(&own), self.edit(&own, |_| true));
+        if let Some((rewrite, certainty)) = &self.rewrite {
+            // Nothing makes a wrong flag right, and what was installed for another interpreter only served it.
+            let only_installs = edit.is_none() && commands.iter().all(|(_, installs)| *installs);
+            if origin == Origin::Usage || own.is_empty() || rewrite.only_relaunches() && only_installs && !unseen {
+                return vec![(
+                    Cure::Rewrite(rewrite.clone()),
+                    if doubted && origin != Origin::Usage { Certainty::Unclear } else { *certainty },
+                )];
+            }
         }
-        cures.extend(edit);
-        let crowded = self.steps.iter().any(|step| step.agent != self.agent) || own.contains(&&Deed::Unseen) || self.symptom.origin == Origin::Passing;
-        let certainty = match (&cures[..], &self.rewrite) {
-            ([_], _) if crowded => Certainty::Unclear,
-            ([_], Some((_, certainty))) if own.is_empty() => *certainty,
-            ([Cure::Edit { files, .. }], None) if files.len() <= 2 => Certainty::Alone,
-            ([Cure::Preparation { .. }], None) if commands.len() == 1 => Certainty::Alone,
-            _ => Certainty::Unclear,
+        let mut rivals = commands.len();
+        let mentioned = |(command, installs): &(&Invocation, bool)| *installs && symptom.mentions_a_package_of(command);
+        if origin == Origin::Environment && commands.iter().any(mentioned) {
+            commands.retain(mentioned);
+            rivals = commands.len();
+        } else if unseen || edit.is_some() {
+            // Routine commands turn up in every session, and a second one would seem to bear them out.
+            commands.clear();
+            rivals = if symptom.is_about_the_setup() { rivals } else { 0 };
+        } else if origin == Origin::Usage || commands.iter().any(|(_, installs)| *installs) {
+            commands.retain(|(_, installs)| *installs);
+        }
+        let prepared = commands.iter().rev().take(3).filter_map(|(command, _)| self.preparation(&[command]));
+        let rewritten = self.rewrite.iter().map(|(rewrite, _)| Cure::Rewrite(rewrite.clone()));
+        let cures: Vec<Cure> = rewritten.chain(prepared).chain(edit).collect();
+        let alone = match &cures[..] {
+            [Cure::Edit { files, .. }] => files.len() <= 2 && rivals == 0,
+            [Cure::Preparation { .. }] => rivals == 1,
+            _ => false,
         };
+        let certainty = if alone && !doubted { Certainty::Alone } else { Certainty::Unclear };
         cures.into_iter().map(|cure| (cure, certainty)).collect()
     }
 
     /// The changes that the error itself points to.
-    fn named(&self) -> Option<Cure> {
-        let deeds: Vec<&Deed> = self.steps.iter().map(|step| &step.deed).collect();
-        let bearing =
-            commands(&deeds).into_iter().map(|(command, _)| command).filter(|command| self.symptom.bears_on(command));
-        let bearing: Vec<&Invocation> = bearing.collect();
+    fn named(&self, deeds: &[&Deed]) -> Option<Cure> {
+        // Another command that shares a word with a usage error is the next job, unless it installs something.
+        let may_cure = |installs: bool| installs || self.symptom.origin != Origin::Usage;
+        let bearing = commands(deeds)
+            .into_iter()
+            .filter(|(command, installs)| may_cure(*installs) && self.symptom.bears_on(command));
+        let bearing: Vec<&Invocation> = bearing.map(|(command, _)| command).collect();
         let rewrite = self.rewrite.as_ref().filter(|(_, certainty)| *certainty == Certainty::Named);
         // Once a missing file is there, later commands only use it. Otherwise the last attempt is the one that worked.
         let chosen = if self.symptom.category == Category::Fs { bearing.first() } else { bearing.last() };
-        let prepared = || self.preparation(&with_prerequisite(chosen?, &deeds));
-        let edited = || self.edit(&deeds, |path| self.symptom.names_file(path));
+        let prepared = || self.preparation(&with_prerequisite(chosen?, deeds));
+        let edited = || self.edit(deeds, |path| self.symptom.names_file(path));
         let rewritten = || rewrite.map(|(rewrite, _)| Cure::Rewrite(rewrite.clone()));
         if self.symptom.is_about_the_setup() {
             let installed = || deeds.iter().any(|deed| matches!(deed, Deed::Ran { installs: true, .. }));
@@ -94,8 +128,11 @@ impl Changes<'_> {
     /// The command without the packages that have nothing to do with the error.
     fn essentials(&self, command: &Invocation) -> String {
         let ties = self.symptom.ties(command);
-        let Some(verb) =
-            command.words.iter().position(|word| word == "install" || word == "add").filter(|_| !ties.is_empty())
+        let Some(verb) = command
+            .words
+            .iter()
+            .position(|word| word == "install" || word == "add")
+            .filter(|verb| command.words[*verb..].iter().any(|word| ties.contains(&bare(word))))
         else {
             return command.text();
         };
@@ -144,11 +181,10 @@ fn commands<'a>(deeds: &[&'a Deed]) -> Vec<(&'a Invocation, bool)> {
 /// The command, after the one that made the file or folder which it uses.
 fn with_prerequisite<'a>(command: &'a Invocation, deeds: &[&'a Deed]) -> Vec<&'a Invocation> {
     let earlier = commands(deeds).into_iter().take_while(|(earlier, _)| earlier.words != command.words);
-    let makes_its_folder = |(earlier, installs): &(&Invocation, bool)| {
-        let made = earlier.operands().last().filter(|_| *installs && earlier.subcommand() != Some("install"));
-        made.is_some_and(|made| command.words.iter().any(|word| bare(word).starts_with(&format!("{made}/"))))
+    let uses = |earlier: &Invocation| {
+        command.words.iter().any(|word| word.contains('/') && earlier.makes(&paths::join(&command.folder, bare(word))))
     };
-    earlier.filter(makes_its_folder).last().map(|(earlier, _)| earlier).into_iter().chain([command]).collect()
+    earlier.map(|(earlier, _)| earlier).filter(|earlier| uses(earlier)).last().into_iter().chain([command]).collect()
 }
 
 fn is_temporary(root: &str, path: &str) -> bool {

@@ -63,7 +63,8 @@ impl Invocation {
 
     pub fn operands(&self) -> impl Iterator<Item = &str> {
         // These options stand before the subcommand, and have a value.
-        let leading = self.arguments().chunks(2).take_while(|pair| among(&pair[0], "-C --prefix --dir --cwd --git-dir")).count();
+        let leading =
+            self.arguments().chunks(2).take_while(|pair| among(&pair[0], "-C --prefix --dir --cwd --git-dir")).count();
         self.arguments().iter().skip(2 * leading).map(|word| bare(word)).filter(|word| !is_flag(word))
     }
 
@@ -79,6 +80,22 @@ impl Invocation {
     pub fn only_looks(&self) -> bool {
         let verbs = || self.operands().take(4).filter(|word| is_verb(word));
         verbs().any(shell::is_reading_verb) && !verbs().filter(|verb| *verb != "run").any(shell::is_writing_verb)
+    }
+
+    /// It names a process, a ticket or the like by a number that will never come up again.
+    pub fn is_one_off(&self) -> bool {
+        let is_number = |word: &&String| word.len() >= 3 && word.chars().all(|c| c.is_ascii_digit());
+        let after_flag = |at: usize| at > 0 && is_flag(&self.arguments()[at - 1]) && self.family() != "kill";
+        self.family() != "chmod"
+            && self.arguments().iter().enumerate().any(|(at, word)| is_number(&word) && !after_flag(at))
+    }
+
+    /// Whether it makes the file or folder at `path`, which is absolute.
+    pub fn makes(&self, path: &str) -> bool {
+        let maker = among(self.family(), "mkdir cp ln mv touch")
+            || self.operands().take(2).any(|verb| among(verb, "clone worktree init venv"));
+        (maker || self.family() == "venv")
+            && self.operands().any(|word| paths::within(&paths::join(&self.folder, word), path).is_some())
     }
 
     pub fn is_interpreter(&self) -> bool {
@@ -126,13 +143,18 @@ pub fn unversioned(word: &str) -> &str {
     &word[..end.map_or(word.len(), |(at, _)| at)]
 }
 
+/// A package's name, and whether its version is held back: that is often the whole cure.
+fn unpinned(package: &str) -> &str {
+    package.find('<').map_or_else(|| unversioned(package), |at| &package[..=at])
+}
+
 /// What a command comes to, without its launcher, flags and versions.
 pub fn gist(command: &str) -> String {
     let script = shell::parse(command);
     let Some(part) = script.parts.last().filter(|part| !part.program().is_empty()) else { return command.to_owned() };
     let installs = part.effect == Effect::Installs;
     let words = part.arguments().iter().map(|word| word.text.as_str()).filter(|word| !(installs && is_flag(word)));
-    let mut words: Vec<&str> = words.map(|word| if installs { unversioned(word) } else { word }).collect();
+    let mut words: Vec<&str> = words.map(|word| if installs { unpinned(word) } else { word }).collect();
     words.sort_unstable();
     format!("{} {}", family(part.program()), words.join(" "))
 }

@@ -29,6 +29,8 @@ pub struct Journal {
     next_step: u32,
     /// The names of the files that this session wrote whole.
     written: Vec<String>,
+    /// Digests of the installs that this session has made.
+    installed: Vec<String>,
 }
 
 /// An error that has not yet been seen to go away.
@@ -89,6 +91,11 @@ impl Journal {
         names.filter(|name| self.written.iter().any(|written| written == name)).map(str::to_owned).collect()
     }
 
+    /// Whether this session has made the very install that the cure asks for, so that telling it would be noise.
+    pub fn has_made(&self, cure: &Cure) -> bool {
+        matches!(cure, Cure::Preparation { commands } if commands.iter().all(|command| self.installed.contains(&short_digest(command))))
+    }
+
     pub fn is_following(&self) -> bool {
         !self.episodes.is_empty()
     }
@@ -140,6 +147,11 @@ impl Journal {
             }
             if run.part.effect == Effect::Edits && run.invocation.family() != "sed" {
                 run.part.written.iter().for_each(|path| self.note_written(path));
+            }
+            if run.part.effect == Effect::Installs && run.verdict == Verdict::Passed {
+                let install = short_digest(&run.invocation.text());
+                self.installed.retain(|earlier| *earlier != install);
+                push_bounded(&mut self.installed, install, 16);
             }
             if !self.episodes.is_empty() {
                 Deed::of(run, self.is_throwaway(&run.invocation))
@@ -275,8 +287,17 @@ impl Journal {
         }
         let (symptom, agent, target, files) =
             (symptom.clone(), sighting.agent.to_owned(), command.clone(), files.clone());
-        let episode =
-            Episode { symptom, agent, target, since: self.next_step, preamble, files, written: self.written_in(command), advised, provisional: None };
+        let episode = Episode {
+            symptom,
+            agent,
+            target,
+            since: self.next_step,
+            preamble,
+            files,
+            written: self.written_in(command),
+            advised,
+            provisional: None,
+        };
         push_bounded(&mut self.episodes, episode, EPISODES_KEPT);
         self.drop_old_steps();
         insights
@@ -294,6 +315,10 @@ impl Journal {
             Relation::Unrelated => return None,
             Relation::Same => (None, Sameness::SameJob),
             Relation::OtherInput => (None, Sameness::OtherInput),
+            // Where a script of this session lies is of no use to the next.
+            Relation::Rewritten(..) if symptom.category == Category::Fs && !episode.written.is_empty() => {
+                (None, Sameness::SameJob)
+            }
             Relation::Rewritten(rewrite, certainty) => (Some((rewrite, certainty)), Sameness::SameJob),
         };
         let is_news = |step: &&Step| match &step.deed {
@@ -320,8 +345,18 @@ impl Journal {
             }
         }
         let shows_nothing = sameness == Sameness::OtherInput && !symptom.is_about_the_setup();
-        (!shows_nothing)
-            .then_some((Changes { symptom, steps, rewrite, agent: &episode.agent, root: sighting.root, written: &episode.written }, sameness))
+        (!shows_nothing).then_some((
+            Changes {
+                symptom,
+                target,
+                steps,
+                rewrite,
+                agent: &episode.agent,
+                root: sighting.root,
+                written: &episode.written,
+            },
+            sameness,
+        ))
     }
 
     fn drop_old_steps(&mut self) {
@@ -341,8 +376,12 @@ fn may_bury(symptom: &Symptom) -> bool {
     matches!(symptom.origin, Origin::Slip | Origin::Usage) || symptom.category == Category::Parse
 }
 
+fn short_digest(command: &str) -> String {
+    digest::of(&[command])[..8].to_owned()
+}
+
 fn digest_of(command: &Invocation) -> String {
-    digest::of(&[&command.text()])[..8].to_owned()
+    short_digest(&command.text())
 }
 
 fn commands_in(changes: &Changes<'_>, last: &Invocation) -> Vec<String> {

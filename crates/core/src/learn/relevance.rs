@@ -50,8 +50,10 @@ impl Symptom {
     }
 
     pub fn wants_permission(&self) -> bool {
-        let line = self.key_line.to_lowercase();
-        ["permission", "root", "not permitted", "eacces", "superuser"].iter().any(|sign| line.contains(sign))
+        let line = self.hints.to_lowercase();
+        ["permission", "root?", "as root", "be root", "not permitted", "eacces", "superuser"]
+            .iter()
+            .any(|sign| line.contains(sign))
     }
 
     /// The key line holds the word, or the name of a flag that has a value.
@@ -87,12 +89,24 @@ impl Symptom {
 
     /// The operands of a command that tie it to the error: what the error names, or what its hint says to run.
     pub fn ties<'a>(&self, command: &'a Invocation) -> Vec<&'a str> {
-        let verb = command.subcommand();
+        let verb = command.operands().take(3).find(|word| *word == "install").or(command.subcommand());
         let assigned = command.launcher().iter().filter(|word| word.contains('=')).map(String::as_str);
-        let candidates = command.operands().filter(|word| Some(*word) != verb).chain(assigned);
+        let candidates = command
+            .operands()
+            .filter(|word| Some(*word) != verb && Some(*word) != command.subcommand())
+            .chain(assigned);
         let hinted =
             |word: &str| verb.is_some_and(|verb| has_word(&self.hints, &format!("{verb} {}", unversioned(word))));
         candidates.filter(|word| self.is_about(word) || hinted(word)).collect()
+    }
+
+    /// Weaker than a tie: one of its packages turns up somewhere in the error.
+    pub fn mentions_a_package_of(&self, install: &Invocation) -> bool {
+        let hints = self.hints.to_lowercase();
+        let packages = install.operands().skip_while(|word| !["install", "add"].contains(word)).skip(1);
+        packages
+            .map(|package| unversioned(package).to_lowercase())
+            .any(|name| name.len() >= 4 && has_word(&hints, &name))
     }
 
     pub fn bears_on(&self, command: &Invocation) -> bool {

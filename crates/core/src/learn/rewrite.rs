@@ -25,6 +25,11 @@ pub enum Change {
         from: Vec<String>,
         to: Vec<String>,
     },
+    /// Other words from the program on, before the same last ones.
+    Opening {
+        from: Vec<String>,
+        to: Vec<String>,
+    },
     /// After the head, or else at the end.
     Add {
         words: Vec<String>,
@@ -43,7 +48,7 @@ impl Rewrite {
     pub fn gist(&self) -> String {
         let gists = self.changes.iter().map(|change| match change {
             Change::Prefix(words) => format!("^{}", words.join(" ")),
-            Change::Launcher { to, .. } => format!("={}", to.join(" ").replace("./", "")),
+            Change::Launcher { to, .. } | Change::Opening { to, .. } => format!("={}", to.join(" ").replace("./", "")),
             Change::Add { words, .. } => format!("+{}", words.join(" ")),
             Change::Remove(words) => {
                 format!("-{}", words.first().map_or("", |flag| super::invocation::unversioned(flag)))
@@ -58,12 +63,14 @@ impl Rewrite {
         let head = self.head.join(" ");
         let clauses = self.changes.iter().map(|change| match change {
             Change::Prefix(words) => format!("put `{}` before `{head}`", words.join(" ")),
-            Change::Launcher { from, to } => format!("use `{}` instead of `{}`", to.join(" "), from.join(" ")),
+            Change::Launcher { from, to } | Change::Opening { from, to } => {
+                format!("use `{}` instead of `{}`", to.join(" "), from.join(" "))
+            }
             Change::Add { words, .. } => format!("add `{}` to `{head}`", words.join(" ")),
             Change::Remove(words) => format!("drop `{}` from `{head}`", words.join(" ")),
             Change::Swap { from, to } => format!("use `{to}` instead of `{from}` with `{head}`"),
-            Change::Folder(folder) if folder == "." => format!("run `{head}` in the project's root"),
-            Change::Folder(folder) => format!("run `{head}` in `{folder}`"),
+            Change::Folder(folder) if folder == "." => "run it in the project's root".to_owned(),
+            Change::Folder(folder) => format!("run it in `{folder}`"),
         });
         let sentence = clauses.collect::<Vec<_>>().join(", and ");
         let mut letters = sentence.chars();
@@ -118,6 +125,10 @@ impl Rewrite {
             Change::Add { words: added, at_end } if find(&added[..1]).is_none() => {
                 let end = if *at_end { words.last()?.span.end } else { words.get(head_end)?.span.end };
                 Some((end..end, format!(" {}", added.join(" "))))
+            }
+            Change::Opening { from, to } => {
+                let at = find(from)?;
+                Some((words[at].span.start..words[at + from.len() - 1].span.end, to.join(" ")))
             }
             Change::Remove(removed) => {
                 let at = find(removed).filter(|at| *at > 0)?;

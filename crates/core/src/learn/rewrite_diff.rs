@@ -3,6 +3,7 @@
 use super::invocation::{Invocation, bare, family, is_flag, is_verb, unversioned};
 use super::relevance::Symptom;
 use super::rewrite::{Change, Rewrite};
+use crate::diagnose::Category;
 use crate::paths;
 use crate::rules::Origin;
 use crate::shell::{self, Risk, among};
@@ -44,6 +45,39 @@ pub fn relate(old: &Invocation, new: &Invocation, symptom: &Symptom) -> Relation
     if old.tool || new.tool {
         return relate_tool_calls(old, new, symptom);
     }
+    match compare(old, new, symptom) {
+        Relation::Unrelated | Relation::OtherInput
+            if let Some((change, certainty)) = other_opening(old, new, symptom) =>
+        {
+            Relation::Rewritten(rewrite(old, new, vec![change]), certainty)
+        }
+        relation => relation,
+    }
+}
+
+/// The same last words, reached in another way: `tool x list` for `cargo run --bin tool -- x list`.
+fn other_opening(old: &Invocation, new: &Invocation, symptom: &Symptom) -> Option<(Change, Certainty)> {
+    let (was, now) = (&old.words[old.program_at..], &new.words[new.program_at..]);
+    let kept = was.iter().rev().zip(now.iter().rev()).take_while(|(a, b)| a == b).count();
+    let lengths = |kept: usize| (was.len() - kept, now.len() - kept);
+    // Longer openings first: the error may spell out more of the right one than has changed.
+    let hinted = (0..=kept).find(|kept| lengths(*kept).1 >= 2 && symptom.hints_at(&now[..lengths(*kept).1].join(" ")));
+    let (from, to) = lengths(hinted.unwrap_or(kept));
+    let (from, to) = (&was[..from], &now[..to]);
+    let suspect = |word: &String| {
+        !from.contains(word) && (among(word, "--help -h") || word != "run" && shell::is_writing_verb(word))
+    };
+    let plausible = old.family() == new.family() && (1..=7).contains(&from.len()) && (2..=7).contains(&to.len());
+    let certainty = match hinted {
+        Some(_) if kept >= 1 => Certainty::Named,
+        None if kept >= 2 && symptom.origin == Origin::Usage => Certainty::Unclear,
+        _ => return None,
+    };
+    (plausible && !to.iter().any(suspect))
+        .then(|| (Change::Opening { from: from.to_vec(), to: to.to_vec() }, certainty))
+}
+
+fn compare(old: &Invocation, new: &Invocation, symptom: &Symptom) -> Relation {
     let same_program = old.family() == new.family();
     if new.reads && !old.reads || !same_program && !may_stand_in(old, new, symptom) {
         return Relation::Unrelated;
@@ -82,7 +116,7 @@ fn relate_tool_calls(old: &Invocation, new: &Invocation, symptom: &Symptom) -> R
         let own = these.arguments().iter().filter_map(|word| word.split_once('=')).map(|(name, _)| name);
         own.filter(|name| !those.arguments().iter().any(|word| unversioned(word) == *name)).map(str::to_owned).collect()
     };
-    if old.tool != new.tool || old.words.first() != new.words.first() {
+    if old.tool != new.tool || old.words.first() != new.words.first() || symptom.category != Category::Schema {
         return Relation::Unrelated;
     }
     let (mut dropped, mut added) = (names(old, new), names(new, old));
@@ -106,8 +140,8 @@ fn relate_tool_calls(old: &Invocation, new: &Invocation, symptom: &Symptom) -> R
 pub fn rewrite(old: &Invocation, new: &Invocation, changes: Vec<Change>) -> Rewrite {
     let swapped = changes.iter().any(|change| matches!(change, Change::Swap { from, .. } if is_verb(from)));
     let shared = old.operands().zip(new.operands()).take_while(|(a, b)| a == b && is_verb(a)).map(|(verb, _)| verb);
-    let on_any_verb =
-        matches!(changes[..], [Change::Prefix(_) | Change::Launcher { .. }]) || old.subcommand().is_none();
+    let on_any_verb = matches!(changes[..], [Change::Prefix(_) | Change::Launcher { .. } | Change::Opening { .. }])
+        || old.subcommand().is_none();
     let depth = if on_any_verb {
         0
     } else if swapped {
@@ -128,7 +162,9 @@ pub fn rewrite(old: &Invocation, new: &Invocation, changes: Vec<Change>) -> Rewr
 
 /// Another program can do the job of one that is missing or unusable, if it is given the same things to work on.
 fn may_stand_in(old: &Invocation, new: &Invocation, symptom: &Symptom) -> bool {
-    let both_test = old.runs_tests() && new.runs_tests() && !old.is_interpreter();
+    let shares_input = new.operands().any(|operand| old.operands().any(|own| own == operand));
+    let both_test =
+        old.runs_tests() && new.runs_tests() && !old.is_interpreter() && (shares_input || !new.is_interpreter());
     let same_operands = old.operands().next().is_some() && old.operands().eq(new.operands());
     let kept_whole = new.words.ends_with(&old.words[old.program_at..]);
     let does_jobs = !among(new.family(), FILE_TOOLS) && !new.is_inline_code();
@@ -208,14 +244,14 @@ impl Difference<'_> {
             let partner = added.iter().position(|&to| self.swap(old, at, &new[to], to == at));
             partner.map(|index| added.remove(index)).is_none()
         });
-        let operand_dropped = removed.iter().any(|&at| !is_flag(&old[at]));
-        for (words, _) in self.flags(old, &removed, true) {
+
+        for (words, _) in self.flags(old, &removed) {
             let named = self.symptom.blames(&words[0]);
             if named || !among(unversioned(&words[0]), COSMETIC) {
                 self.note(Change::Remove(words), named);
             }
         }
-        for (words, end) in self.flags(new, &added, !operand_dropped) {
+        for (words, end) in self.flags(new, &added) {
             let flag = unversioned(&words[0]);
             let named = flag.len() > 2 && self.symptom.hints_at(flag) && !among(flag, COSMETIC);
             if among(flag, NARROWING) && !(named && self.symptom.origin == Origin::Usage && flag != "--help") {
@@ -231,14 +267,14 @@ impl Difference<'_> {
     }
 
     /// The flags among `changed`, each with its value and where it ends. Any other word is other input.
-    fn flags(&mut self, words: &[String], changed: &[usize], with_values: bool) -> Vec<(Vec<String>, usize)> {
+    fn flags(&mut self, words: &[String], changed: &[usize]) -> Vec<(Vec<String>, usize)> {
         let mut flags: Vec<(Vec<String>, usize)> = Vec::new();
         for &at in changed {
             let word = words[at].clone();
             let takes_value = |flag: &str| !flag.contains('=') && !among(flag, COSMETIC) && !is_switch(flag);
             match flags.last_mut() {
                 _ if is_flag(&word) => flags.push((vec![word], at + 1)),
-                Some((flag, end)) if with_values && *end == at && flag.len() == 1 && takes_value(&flag[0]) => {
+                Some((flag, end)) if *end == at && flag.len() == 1 && takes_value(&flag[0]) => {
                     flag.push(word);
                     *end += 1;
                 }
@@ -257,14 +293,14 @@ impl Difference<'_> {
         }
         let digits = |word: &str| word.chars().filter(char::is_ascii_digit).collect::<String>();
         let typo = strsim::damerau_levenshtein(a, b) <= (a.len() / 4).clamp(1, 2) && digits(a) == digits(b);
-        let missing = symptom.is_about_the_setup() || symptom.category == crate::diagnose::Category::Fs;
+        let missing = symptom.is_about_the_setup() || symptom.category == Category::Fs;
         // Where `cd` leads depends on where the shell was, so its path says nothing about the project.
         let moved = a.contains(['/', '.']) && paths::base_name(a) == paths::base_name(b) && self.old.family() != "cd";
         let repinned = unversioned(a) != a && unversioned(a) == unversioned(b);
         let in_verb_place = same_position && is_verb(a) && is_verb(b) && old[..at].iter().all(|word| is_verb(word));
         let certainty = match () {
             () if missing && (typo || moved || repinned) => Certainty::Named,
-            () if is_flag(a) && same_position && symptom.hints_at(b) => Certainty::Named,
+            () if is_flag(a) && same_position && symptom.hints_at(b) && !among(b, NARROWING) => Certainty::Named,
             () if in_verb_place && missing && (shell::is_writing_verb(a) || !shell::is_writing_verb(b)) => {
                 Certainty::Unclear
             }
@@ -277,9 +313,26 @@ impl Difference<'_> {
 
 /// Flags of these forms take no value.
 fn is_switch(flag: &str) -> bool {
-    ["--no-", "--break-", "--allow-", "--force", "--legacy-", "--ignore-", "--skip-", "--user", "--upgrade", "-U"]
-        .iter()
-        .any(|start| flag.starts_with(start))
+    [
+        "--no-",
+        "--break-",
+        "--allow-",
+        "--force",
+        "--legacy-",
+        "--ignore-",
+        "--skip-",
+        "--user",
+        "--upgrade",
+        "-U",
+        "--save",
+        "--dev",
+        "--pre",
+        "--locked",
+        "--offline",
+        "--frozen",
+    ]
+    .iter()
+    .any(|start| flag.starts_with(start))
 }
 
 /// A launcher's variables, and its other words without the wrappers that only watch the clock.

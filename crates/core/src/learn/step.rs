@@ -58,6 +58,7 @@ impl Deed {
             (Effect::Reads, _) | (_, "cd" | "pushd" | "popd" | "set" | "sleep" | "wait" | "exit") => Vec::new(),
             (_, "git") if among(verb, "add commit push tag") => Vec::new(),
             (_, "git") if verb == "stash" => vec![Self::Shelved],
+            _ if command.is_one_off() => vec![Self::Unseen],
             (Effect::Edits, program) if !part.written.is_empty() && !among(program, "cp ln mkdir touch chmod") => {
                 let edited = |file: &String| {
                     let path = paths::join(&command.folder, file);
@@ -68,7 +69,11 @@ impl Deed {
                 };
                 part.written.iter().take(4).map(edited).collect()
             }
-            (Effect::Writes, _) if command.runs_tests() || command.only_looks() || among(verb, "check lint clippy vet") => Vec::new(),
+            (Effect::Writes, _)
+                if command.runs_tests() || command.only_looks() || among(verb, "check lint clippy vet") =>
+            {
+                Vec::new()
+            }
             _ if throwaway || command.abridged || part.stdin_text.is_some() => vec![Self::Unseen],
             (effect, _) => vec![Self::Ran { command: command.clone(), installs: effect == Effect::Installs }],
         }

@@ -1,0 +1,75 @@
+//! Chooses what to say after a failure: a fix or a correction at once, the remedy the second time, then only news.
+
+use crate::diagnose::Confidence;
+use crate::diagnosis::Diagnosis;
+use crate::event::{Evidence, Reply};
+use crate::recall::Recall;
+use crate::redact::Redacted;
+use crate::session::Met;
+use crate::wording::{self, ADVICE_LIMIT, Note};
+
+/// What could be said about a failure.
+pub(super) struct Help {
+    pub recall: Recall,
+    pub corrected: Option<Redacted>,
+    /// The line that tells the corrected command, or the nearest real path.
+    pub correction: Option<String>,
+    pub remedy: String,
+}
+
+pub(super) struct Occasion {
+    /// The same call has just failed in the same way.
+    pub looping: bool,
+    /// The error is a real fault, not a slip or an experiment.
+    pub worth_repeating: bool,
+    /// What was done since the error was last met.
+    pub tried: Vec<String>,
+}
+
+impl Help {
+    pub fn has_proven_fix(&self) -> bool {
+        self.recall.fixes.iter().any(|known| known.fix.evidence != Evidence::Stated)
+    }
+
+    pub fn advise(self, diagnosis: &Diagnosis, occasion: Occasion, met: &mut Met) -> Reply {
+        let Diagnosis { finding, explanation } = diagnosis;
+        met.count += 1;
+        let again = met.count >= 2 && (occasion.looping || occasion.worth_repeating);
+        // The second occurrence repeats the best help once, in case it went unread.
+        let second = again && met.count == 2;
+        let mut note = Note::about(&finding.key_line, met.count >= 2, ADVICE_LIMIT);
+        let mut reply = Reply { fingerprint: Some(finding.fingerprint.clone()), ..Reply::default() };
+        let mut tell = |note: &mut Note, known| {
+            let (line, told) = wording::fix_line(known);
+            reply.fixes.extend(note.add(&line).then_some(told));
+        };
+
+        let best = self.recall.fixes.first().filter(|best| met.is_news(&best.fix.id) || second);
+        best.inspect(|best| tell(&mut note, best));
+        if let Some(line) = self.correction.as_ref().filter(|line| met.is_news(line) || second) {
+            note.add(line);
+        }
+        if let Some((best, next)) = best.zip(self.recall.fixes.get(1))
+            && next.weight() * 2.0 >= best.weight()
+            && met.is_news(&next.fix.id)
+        {
+            tell(&mut note, next);
+        }
+        // A template helps only an agent that has tried nothing.
+        let remedy_helps = occasion.looping || explanation.confidence > Confidence::Low || occasion.tried.is_empty();
+        if again && remedy_helps && !self.has_proven_fix() && met.is_news("remedy") {
+            note.add(&self.remedy);
+        }
+        met.note_tried(occasion.tried);
+        // One edit that did not help is ordinary work; it is news once the error keeps returning.
+        if again && (met.count >= 3 || !note.is_empty()) {
+            let sunk = self.recall.sunk.iter().map(|known| wording::quoted(&known.fix.cure.text(), 100));
+            let in_vain: Vec<String> = met.tried.iter().cloned().chain(sunk).collect();
+            let news: Vec<String> = in_vain.into_iter().filter(|tried| met.is_news(tried)).take(4).collect();
+            if !news.is_empty() {
+                note.add(&format!("Tried in vain: {}", news.join(", ")));
+            }
+        }
+        Reply { corrected_command: self.corrected, context: note.finish(), ..reply }
+    }
+}
