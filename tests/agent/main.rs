@@ -1,0 +1,11 @@
+//! What an agent is told, and when it is stopped, as it works through `moth hook generic`.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod guard;
+mod learning;
+mod places;
+mod script;
+mod speaking;
+mod traps;

@@ -1,0 +1,164 @@
+//! Things that look like cures and are not.
+
+use serde_json::json;
+
+use crate::script::{Agent, KEY_ERROR, no_module, raised};
+
+const TEST_FAILS: &str = "FAILED tests/test_cart.py::test_total - assert 3 == 4\n1 failed, 8 passed in 0.12s";
+
+#[test]
+fn doing_less_or_something_else_cures_nothing() {
+    for (command, error, then) in [
+        ("python3 report.py", KEY_ERROR, &["python3 report.py --help"][..]),
+        ("python3 report.py", KEY_ERROR, &["python3 report.py || true"]),
+        ("python3 report.py", KEY_ERROR, &["python3 report.py 2>/dev/null | head"]),
+        ("python3 report.py", KEY_ERROR, &["git fetch origin", "make docs"]),
+        ("python3 report.py may.csv", KEY_ERROR, &["python3 report.py june.csv"]),
+        ("pytest tests", TEST_FAILS, &["git stash", "pytest tests"]),
+        ("pytest tests", TEST_FAILS, &["pytest tests -k 'not total'"]),
+        ("pytest tests", TEST_FAILS, &["pytest tests --deselect tests/test_cart.py::test_total"]),
+        ("pytest tests", TEST_FAILS, &["pytest tests/test_user.py"]),
+        ("pytest tests", TEST_FAILS, &["pytest tests -q"]),
+        ("desk task show 7", "error: unrecognized subcommand 'show'", &["desk task claim 7"]),
+        ("desk task show 7", "error: unrecognized subcommand 'show'", &["desk task create tidy", "desk task list"]),
+        (
+            "desk task new --title a",
+            "error: unexpected argument '--title' found\nFor more information, try '--help'.",
+            &["desk task new --help"],
+        ),
+        (
+            "python3 -m pytest a.py",
+            "/usr/bin/python3: No module named pytest",
+            &["git add a.py", "python3 test_quick.py"],
+        ),
+        (
+            "cd build && make",
+            "bash: cd: build: No such file or directory",
+            &["git -C ../build status", "mkdir -p out", "cd build && make"],
+        ),
+        (
+            "apt-get update",
+            "E: Could not get lock /var/lib/dpkg/lock. It is held by process 4308",
+            &["kill -9 4308", "apt-get update"],
+        ),
+    ] {
+        let mut agent = Agent::new();
+        // Twice, so that an unclear fix would have its second session.
+        for _ in 0..2 {
+            agent.later(command, error);
+            then.iter().for_each(|step| drop(agent.passes(step)));
+        }
+        let told = agent.later(command, error);
+        assert!(told.0["fixes"].is_null(), "{then:?} was credited: {}", told.0);
+    }
+}
+
+#[test]
+fn another_subcommand_needs_two_sessions() {
+    let (mut agent, error) = (Agent::new(), "error: unrecognized subcommand 'get'");
+    for _ in 0..2 {
+        agent.later("desk task get 7", error).fix(None).corrects(None);
+        agent.passes("desk task show 7");
+    }
+    agent.later("desk task get 9", error).corrects(Some("desk task show 9"));
+    agent.later("desk user get 9", error).fix(None).corrects(None);
+}
+
+#[test]
+fn stashing_cures_only_gits_own_complaint() {
+    let (mut agent, error) = (
+        Agent::new(),
+        "error: cannot pull with rebase: You have unstaged changes.\nerror: Please commit or stash them.",
+    );
+    agent.cures("git pull --rebase", error, &["git stash push -m wip"]);
+    agent.later("git pull --rebase", error).fix(Some("Run `git stash` first"));
+}
+
+#[test]
+fn a_pass_with_no_change_marks_the_error_flaky() {
+    let mut agent = Agent::new();
+    agent.cures("pytest tests", TEST_FAILS, &["cat tests/test_cart.py"]);
+    assert_eq!((&agent.lessons()[0]["flaky"], &agent.lessons()[0]["fixes"]), (&json!(true), &json!([])));
+    for _ in 0..4 {
+        agent.fails("pytest tests", TEST_FAILS).ran();
+    }
+}
+
+#[test]
+fn each_error_of_a_series_gets_its_own_cure() {
+    let mut agent = Agent::new();
+    agent.fails("python3 report.py", KEY_ERROR);
+    agent.edits("regions.toml", "", "region = 'eu'");
+    agent.fails("python3 report.py", &no_module("chartkit"));
+    agent.passes("pip install chartkit");
+    agent.passes("python3 report.py");
+    agent.later("python3 report.py", KEY_ERROR).fix(Some("Edit `regions.toml`: add `region = 'eu'`"));
+    agent.later("python3 report.py", &no_module("chartkit")).fix(Some("Run `pip install chartkit` first"));
+}
+
+#[test]
+fn an_error_that_only_gave_way_is_not_cured_yet() {
+    for other in ["SyntaxError: invalid syntax", "ValueError: no rows in ledger"] {
+        let mut agent = Agent::new();
+        agent.fails("python3 report.py", KEY_ERROR);
+        agent.edits("report.py", "a", "b");
+        agent.fails("python3 report.py", &raised(other));
+        agent.later("python3 report.py", KEY_ERROR).fix(None);
+    }
+}
+
+#[test]
+fn provisional_credit_is_withdrawn_when_the_error_returns() {
+    let mut agent = Agent::new();
+    agent.fails("python3 app.py", &no_module("chartkit"));
+    agent.passes("pip install chartkit-lite");
+    agent.fails("python3 app.py", &raised("ValueError: no rows in ledger"));
+    assert_eq!(agent.lessons()[1]["fix"], "Run `pip install chartkit-lite` first");
+    agent.edits("app.py", "a", "b");
+    agent.fails("python3 app.py", &no_module("chartkit"));
+    agent.later("python3 app.py", &no_module("chartkit")).fix(None);
+}
+
+#[test]
+fn an_error_that_identifies_no_fault_teaches_nothing() {
+    let wrapper = "note: This error originates from a subprocess, and is likely not a problem with pip.";
+    for error in [&raised("AssertionError"), &raised("IndentationError: unexpected indent"), wrapper] {
+        let mut agent = Agent::new();
+        agent.fails("python3 app.py", error);
+        agent.edits("app.py", "a", "b");
+        agent.passes("python3 app.py");
+        agent.later("python3 app.py", error).silent();
+    }
+}
+
+#[test]
+fn in_a_script_just_written_only_faults_of_the_environment_get_advice() {
+    let mut agent = Agent::new();
+    agent.cures("python3 report.py", KEY_ERROR, &["make regions"]);
+    agent.cures("python3 app.py", &no_module("chartkit"), &["pip install chartkit"]);
+    agent.next_session();
+    agent.writes("repro.py");
+    agent.fails("python3 repro.py", KEY_ERROR).silent();
+    agent.fails("python3 -c 'import report'", KEY_ERROR).silent();
+    agent.fails("python3 repro.py", &no_module("chartkit")).fix(Some("Run `pip install chartkit` first"));
+}
+
+#[test]
+fn routine_commands_beside_an_unseen_change_earn_nothing() {
+    let mut agent = Agent::new();
+    for _ in 0..3 {
+        agent.later("python3 report.py", KEY_ERROR).fix(None);
+        agent.passes("pip install -e .");
+        agent.passes("python3 - <<'EOF'\nopen('report.py', 'w').write('')\nEOF");
+        agent.passes("python3 report.py");
+    }
+}
+
+#[test]
+fn an_install_that_this_session_has_made_is_not_told() {
+    let mut agent = Agent::new();
+    agent.cures("python3 app.py", &no_module("chartkit"), &["pip install chartkit"]);
+    agent.next_session();
+    agent.passes("pip install chartkit");
+    agent.fails("python3 app.py", &no_module("chartkit")).fix(None);
+}
