@@ -30,6 +30,18 @@ fn a_lesson_gets_its_remedy_turns_fixed_and_opens_again() {
 }
 
 #[test]
+fn a_pass_in_a_later_session_closes_the_lesson_and_credits_nothing() {
+    let mut agent = Agent::new();
+    agent.fails("./check", STALE);
+    agent.next_session();
+    agent.passes("make docs");
+    assert_eq!(agent.lessons()[0]["status"], "open");
+    agent.passes("./check");
+    let lesson = agent.lessons().remove(0);
+    assert_eq!((&lesson["status"], &lesson["fixes"], &lesson["flaky"]), (&json!("fixed"), &json!([]), &json!(false)));
+}
+
+#[test]
 fn a_rewrite_is_kept_as_a_difference_and_made_in_the_present_command() {
     let denied = "E: Could not open lock file /var/lib/dpkg/lock-frontend - open (13: Permission denied)";
     let usage = "usage: pytest [options]\npytest: error: unrecognized arguments: --timeout=30";

@@ -21,6 +21,10 @@ pub trait Memory {
     fn is_forgotten(&self, fingerprint: &str, fix: &str) -> Result<bool, Self::Error>;
     fn team_records(&self, which: Query<'_>) -> Result<Vec<TeamRecord>, Self::Error>;
 
+    /// Notes the error that a call last met, for whichever session sees that call pass.
+    fn await_pass(&self, call: &str, fingerprint: &str) -> Result<(), Self::Error>;
+    fn take_awaited(&self, call: &str) -> Result<Option<String>, Self::Error>;
+
     fn session(&self, key: &str) -> Result<Option<Session>, Self::Error>;
     fn save_session(&self, key: &str, session: &Session) -> Result<(), Self::Error>;
 

@@ -142,6 +142,23 @@ impl Memory for Ledger<'_> {
         }
     }
 
+    fn await_pass(&self, call: &str, fingerprint: &str) -> Result<()> {
+        self.execute(
+            "INSERT OR REPLACE INTO history VALUES ('failed ' || ?, ?, ?)",
+            params![call, self.now, fingerprint],
+        )
+        .map(drop)
+    }
+
+    fn take_awaited(&self, call: &str) -> Result<Option<String>> {
+        let key = format!("failed {call}");
+        let awaited = column(self.connection, "SELECT mark FROM history WHERE key = ?", [&key])?.pop();
+        if awaited.is_some() {
+            self.execute("DELETE FROM history WHERE key = ?", [&key])?;
+        }
+        Ok(awaited)
+    }
+
     fn session(&self, key: &str) -> Result<Option<Session>> {
         Ok(bodies(self.connection, "SELECT body FROM sessions WHERE key = ?", [digest::of(&[self.root, key])])?.pop())
     }

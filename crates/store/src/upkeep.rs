@@ -12,13 +12,14 @@ use crate::database::bodies;
 use crate::ledger::Ledger;
 
 /// What is dropped, and after how many days. A lesson with a verified fix stays.
-const AGES: [(&str, f64); 7] = [
+const AGES: &[(&str, f64)] = &[
     ("streaks WHERE time < ?", 1.0),
     ("sessions WHERE time < ?", 7.0),
     ("log WHERE time < ?", 90.0),
     ("lessons WHERE last_seen < ? AND json_array_length(body, '$.fixes') = 0", 90.0),
     ("lessons WHERE last_seen < ? AND body NOT LIKE '%\"evidence\":\"verified\"%'", 365.0),
     ("days WHERE day < ? / 86400", 400.0),
+    ("history WHERE time < ? AND key LIKE 'failed %'", 14.0),
     ("history WHERE time < ?", 400.0),
 ];
 /// How many rows are kept at most, and which.

@@ -62,7 +62,7 @@ impl Help {
         }
         met.note_tried(occasion.tried);
         // One edit that did not help is ordinary work; it is news once the error keeps returning.
-        if again && (met.count >= 3 || !note.is_empty()) {
+        if again && (met.count >= 3 || !note.is_empty() || !met.failed_fixes.is_empty()) {
             let sunk = self.recall.sunk.iter().map(|known| wording::quoted(&known.fix.cure.text(), 100));
             let in_vain: Vec<String> = met.tried.iter().cloned().chain(sunk).collect();
             let news: Vec<String> = in_vain.into_iter().filter(|tried| met.is_news(tried)).take(4).collect();

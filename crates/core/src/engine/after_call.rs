@@ -55,6 +55,9 @@ impl<M: Memory> Turn<'_, M> {
             None => other_tools::follow(journal, call, outcome, &cwd, &sighting),
         };
         self.apply(insights, None)?;
+        if outcome == Outcome::Passed && shell.is_some() {
+            self.close_awaited(call)?;
+        }
         if let Some((command, script)) = shell.filter(|(_, script)| !script.only_reads())
             && (result.ending == Ending::Background || script.parts.iter().any(|part| part.background))
         {

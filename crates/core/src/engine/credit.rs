@@ -2,7 +2,7 @@
 
 use super::Turn;
 use crate::diagnosis::Diagnosis;
-use crate::event::Evidence;
+use crate::event::{Call, Evidence};
 use crate::fix::{Cure, Fix};
 use crate::learn::{self, Insight};
 use crate::lesson::{Lesson, Status};
@@ -38,10 +38,7 @@ impl<M: Memory> Turn<'_, M> {
                         }
                         lesson.flaky = flaky || lesson.flaky && !lesson.fixes.iter().any(Fix::is_confirmed);
                         lesson.calls += ran.len() as u32 - 1;
-                        if std::mem::replace(&mut lesson.status, Status::Fixed) == Status::Open {
-                            turn.memory.tally(Tally::Fixed, turn.scene.now)?;
-                        }
-                        Ok(())
+                        turn.close(lesson)
                     })?;
                     if advised {
                         self.memory.tally(Tally::GoneAfterAdvice, self.scene.now)?;
@@ -81,6 +78,17 @@ impl<M: Memory> Turn<'_, M> {
             }
         }
         Ok(in_vain)
+    }
+
+    /// A call that failed in an earlier session has passed. Nobody saw why, so nothing gets the credit.
+    pub(super) fn close_awaited(&mut self, call: &Call) -> Result<(), M::Error> {
+        let awaited = self.memory.take_awaited(&self.lasting_key(call))?;
+        awaited.map_or(Ok(()), |fingerprint| self.update(&fingerprint, |turn, lesson| turn.close(lesson)))
+    }
+
+    fn close(&self, lesson: &mut Lesson) -> Result<(), M::Error> {
+        let was = std::mem::replace(&mut lesson.status, Status::Fixed);
+        if was == Status::Open { self.memory.tally(Tally::Fixed, self.scene.now) } else { Ok(()) }
     }
 
     fn update(

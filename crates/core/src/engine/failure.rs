@@ -35,6 +35,9 @@ impl<M: Memory> Turn<'_, M> {
     pub(super) fn take_failure(&mut self, failed: Failed<'_>) -> Result<Reply, M::Error> {
         let Diagnosis { finding, explanation } = failed.diagnosis;
         let mut lesson = self.count_failure(failed.diagnosis, &failed.call.tool, failed.failure.command)?;
+        if let Some(lesson) = lesson.as_ref().filter(|_| failed.call.kind == Kind::Shell && !failed.throwaway) {
+            self.memory.await_pass(&self.lasting_key(failed.call), &lesson.fingerprint)?;
+        }
         if self.scene.silent {
             return Ok(Reply::default());
         }

@@ -106,6 +106,11 @@ impl<M: Memory> Turn<'_, M> {
         guard::call_key(self.scene.salt, &self.key, &self.agent, &self.event.cwd, call)
     }
 
+    /// The same for this call in every session.
+    fn lasting_key(&self, call: &Call) -> String {
+        guard::call_key(self.scene.salt, "", "", &self.event.cwd, call)
+    }
+
     /// Something happened after which any call but `own` may end differently.
     fn note_change(&self, own: &str) -> Result<(), M::Error> {
         if self.scene.silent || self.scene.settings.guard.mode == GuardMode::Strict {
