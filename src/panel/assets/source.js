@@ -3,6 +3,7 @@
 /** @import { Action, Lesson, Lessons, Listing, Overview, Snapshot } from "./types.d.ts" */
 
 const GONE = "The panel has stopped, so this page is out of date. Run `moth panel` again and open its new link.";
+const SLOW = "The panel is slow to answer, so this page may be out of date. It keeps trying.";
 const PATIENCE_MS = 30_000;
 
 /** @type {Snapshot | null} */
@@ -23,7 +24,7 @@ async function request(path, headers, options = {}) {
     headers: { ...headers, authorization: `Bearer ${location.hash.slice(1)}` },
     signal: AbortSignal.timeout(PATIENCE_MS),
   }).catch((cause) => {
-    throw new Error(GONE, { cause });
+    throw new Error(cause.name === "TimeoutError" ? SLOW : GONE, { cause });
   });
   if (response.status >= 400) throw new Error(await response.text());
   return response;
