@@ -85,6 +85,11 @@ fn what_may_pass_by_itself_is_never_blocked() {
         ),
         ("git commit -m a", "fatal: Unable to create '/r/.git/index.lock': File exists."),
         ("sleep 5 && ./check", "error: the export is not finished"),
+        ("pytest", "Connection refused while seeding\nFAILED tests/test_cart.py::test_total - assert 0 == 4"),
+        (
+            "touch c.txt",
+            "touch: cannot touch 'c.txt': Permission denied\n[sandbox: file access denied under read-only mode]",
+        ),
         ("gh pr checks 7", "build\tpending\t0"),
     ] {
         let mut agent = Agent::new();

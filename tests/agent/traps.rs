@@ -162,3 +162,22 @@ fn an_install_that_this_session_has_made_is_not_told() {
     agent.passes("pip install chartkit");
     agent.fails("python3 app.py", &no_module("chartkit")).fix(None);
 }
+
+#[test]
+fn a_rewrite_keeps_its_credit_when_the_error_returns_to_a_command_without_it() {
+    let (mut agent, denied) =
+        (Agent::new(), "E: Could not open lock file /var/lib/apt/lists/lock - open (13: Permission denied)");
+    agent.fails("apt-get install jqq", denied);
+    agent.fails("sudo apt-get install jqq", "E: Unable to locate package jqq");
+    agent.fails("apt-get update", denied);
+    agent.later("apt-get update", denied).corrects(Some("sudo apt-get update"));
+}
+
+#[test]
+fn a_file_that_the_passing_command_wrote_is_not_its_cure() {
+    let mut agent = Agent::new();
+    agent.fails("./export out.csv", "error: the ledger is out of balance");
+    agent.sandbox.write("out.csv", "a,b");
+    agent.passes("./export out.csv");
+    agent.later("./export out.csv", "error: the ledger is out of balance").fix(None);
+}

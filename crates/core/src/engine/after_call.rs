@@ -105,7 +105,7 @@ impl<M: Memory> Turn<'_, M> {
         let sighting =
             Sighting { agent, root: scene.root, lookup: scene.lookup, output: &output, symptom: Some(&symptom) };
         let insights = if runs.is_empty() {
-            self.session.journal.fail(&target, true, &symptom, &sighting, Vec::new(), &files)
+            self.session.journal.fail(&target, true, &sighting, Vec::new(), &files)
         } else {
             self.session.journal.follow(&runs, &sighting, &files)
         };

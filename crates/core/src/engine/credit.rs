@@ -4,7 +4,7 @@ use super::Turn;
 use crate::diagnosis::Diagnosis;
 use crate::event::{Call, Evidence};
 use crate::fix::{Cure, Fix};
-use crate::learn::{self, Insight};
+use crate::learn::{self, Ending, Insight};
 use crate::lesson::{Lesson, Status};
 use crate::memory::{Memory, Tally};
 use crate::recall::Recall;
@@ -21,52 +21,15 @@ impl<M: Memory> Turn<'_, M> {
         let mut in_vain = Vec::new();
         for insight in insights {
             match insight {
-                Insight::Ended { fingerprint, cures, passed, flaky, advised, ran } => {
-                    self.update(&fingerprint, |turn, lesson| {
-                        for (cure, clear) in &cures {
-                            let seen_before = turn.session.take_provisional(&fingerprint, &cure.id());
-                            if let Some(fix) = turn.credit(lesson, cure, &passed.folder, !seen_before)? {
-                                fix.clear |= clear;
-                                fix.passed = Some(Redacted::derived(text::one_line(&passed.text(), 200)))
-                                    .filter(|_| !passed.abridged);
-                            }
-                        }
-                        for fix in lesson.fixes.iter_mut().filter(|fix| was_followed(fix, &ran)) {
-                            (fix.worked, fix.time, fix.clear) = (fix.worked + 1, turn.scene.now, true);
-                            fix.evidence = fix.evidence.max(Evidence::Observed);
-                            fix.add_session(&turn.key);
-                        }
-                        lesson.flaky = flaky || lesson.flaky && !lesson.fixes.iter().any(Fix::is_confirmed);
-                        lesson.calls += ran.len() as u32 - 1;
-                        turn.close(lesson)
-                    })?;
-                    if advised {
-                        self.memory.tally(Tally::GoneAfterAdvice, self.scene.now)?;
-                    }
-                    self.credited.push(fingerprint);
+                Insight::Ended(ending) => {
+                    self.update(&ending.fingerprint, |turn, lesson| turn.take_ending(lesson, &ending))?;
+                    self.credited.push(ending.fingerprint);
                 }
-                Insight::GaveWay { fingerprint, cures } => self.update(&fingerprint, |turn, lesson| {
-                    for cure in &cures {
-                        let earlier = lesson
-                            .fixes
-                            .iter()
-                            .find(|fix| fix.id == cure.id())
-                            .is_some_and(|fix| fix.sessions.contains(&turn.key));
-                        if !earlier && let Some(fix) = turn.credit(lesson, cure, &turn.event.cwd, true)? {
-                            fix.clear = true;
-                            turn.session.note_provisional(&fingerprint, &fix.id);
-                        }
-                    }
-                    Ok(())
-                })?,
+                Insight::GaveWay { fingerprint, cures } => {
+                    self.update(&fingerprint, |turn, lesson| turn.credit_provisionally(lesson, &cures))?;
+                }
                 Insight::Withdrawn { fingerprint, cures } => self.update(&fingerprint, |turn, lesson| {
-                    for id in cures.iter().map(Cure::id).filter(|id| turn.session.take_provisional(&fingerprint, id)) {
-                        for fix in lesson.fixes.iter_mut().filter(|fix| fix.id == id) {
-                            fix.worked = fix.worked.saturating_sub(1);
-                            fix.sessions.retain(|session| *session != turn.key);
-                        }
-                        lesson.fixes.retain(|fix| fix.id != id || fix.worked > 0);
-                    }
+                    turn.withdraw(lesson, &cures);
                     Ok(())
                 })?,
                 Insight::Persisted { cures, ran, tried } => {
@@ -78,6 +41,51 @@ impl<M: Memory> Turn<'_, M> {
             }
         }
         Ok(in_vain)
+    }
+
+    fn take_ending(&mut self, lesson: &mut Lesson, ending: &Ending) -> Result<(), M::Error> {
+        let Ending { passed, ran, .. } = ending;
+        for (cure, clear) in &ending.cures {
+            let counted = self.session.take_provisional(&lesson.fingerprint, &cure.id());
+            if let Some(fix) = self.credit(lesson, cure, &passed.folder, !counted)? {
+                fix.clear |= clear;
+                let tellable = !passed.abridged && !passed.tool;
+                fix.passed = tellable.then(|| Redacted::derived(text::one_line(&passed.text(), 200)));
+            }
+        }
+        for fix in lesson.fixes.iter_mut().filter(|fix| was_followed(fix, ran)) {
+            (fix.worked, fix.time, fix.clear) = (fix.worked + 1, self.scene.now, true);
+            fix.evidence = fix.evidence.max(Evidence::Observed);
+            fix.add_session(&self.key);
+        }
+        lesson.flaky = ending.flaky || lesson.flaky && !lesson.fixes.iter().any(Fix::is_confirmed);
+        lesson.calls += ending.cost as u32;
+        if ending.advised {
+            self.memory.tally(Tally::GoneAfterAdvice, self.scene.now)?;
+        }
+        self.close(lesson)
+    }
+
+    fn credit_provisionally(&mut self, lesson: &mut Lesson, cures: &[Cure]) -> Result<(), M::Error> {
+        for cure in cures {
+            let id = cure.id();
+            let has_worked = lesson.fixes.iter().any(|fix| fix.id == id && fix.sessions.contains(&self.key));
+            if !has_worked && let Some(fix) = self.credit(lesson, cure, &self.event.cwd, true)? {
+                fix.clear = true;
+                self.session.note_provisional(&lesson.fingerprint, &id);
+            }
+        }
+        Ok(())
+    }
+
+    fn withdraw(&mut self, lesson: &mut Lesson, cures: &[Cure]) {
+        for id in cures.iter().map(Cure::id).filter(|id| self.session.take_provisional(&lesson.fingerprint, id)) {
+            for fix in lesson.fixes.iter_mut().filter(|fix| fix.id == id) {
+                fix.worked = fix.worked.saturating_sub(1);
+                fix.sessions.retain(|session| *session != self.key);
+            }
+            lesson.fixes.retain(|fix| fix.id != id || fix.worked > 0);
+        }
     }
 
     /// A call that failed in an earlier session has passed. Nobody saw why, so nothing gets the credit.
@@ -122,7 +130,7 @@ impl<M: Memory> Turn<'_, M> {
 
     /// Counts a failure against each known fix that was followed, wherever it is kept.
     fn demote(&mut self, diagnosis: &Diagnosis, cures: &[Cure], ran: &[String]) -> Result<(), M::Error> {
-        if cures.is_empty() && ran.iter().all(String::is_empty) {
+        if cures.is_empty() && ran.is_empty() {
             return Ok(());
         }
         // Any other edit of the same file is another attempt.
@@ -151,5 +159,5 @@ fn was_followed(fix: &Fix, ran: &[String]) -> bool {
     let Cure::Described { text, .. } = &fix.cure else { return false };
     let named =
         text.split('`').skip(1).step_by(2).chain([text.as_str()]).filter(|code| code.contains(' ')).map(learn::gist);
-    named.into_iter().any(|named| ran.iter().any(|command| !command.is_empty() && learn::gist(command) == named))
+    named.into_iter().any(|named| ran.iter().any(|command| learn::gist(command) == named))
 }

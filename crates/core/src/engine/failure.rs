@@ -11,7 +11,7 @@ use crate::lesson::Lesson;
 use crate::memory::{Memory, Speech, Tally};
 use crate::recall::Recall;
 use crate::redact::Redacted;
-use crate::rules::Origin;
+use crate::rules::{self, Origin};
 use crate::wording;
 
 pub(super) struct Failed<'a> {
@@ -120,7 +120,9 @@ impl<M: Memory> Turn<'_, M> {
     fn extend_streak(&self, failed: &Failed<'_>, help: &Help, flaky: bool) -> Result<bool, M::Error> {
         let Diagnosis { finding, explanation } = failed.diagnosis;
         let (settings, now) = (&self.scene.settings.guard, self.scene.now);
-        let may_pass = explanation.origin.may_pass() || explanation.category == Category::Timeout;
+        let may_pass = explanation.origin.may_pass()
+            || explanation.category == Category::Timeout
+            || rules::shows_passing_cause(failed.failure.output);
         if may_pass || failed.may_pass || flaky || self.scene.lookup.is_spent() {
             return self.memory.end_streak(failed.key).map(|()| false);
         }

@@ -3,7 +3,7 @@
 use super::invocation::{Invocation, bare, is_flag};
 use super::relevance::Symptom;
 use super::rewrite::Rewrite;
-use super::rewrite_diff::Certainty;
+
 use super::step::{Deed, Step};
 use crate::diagnose::Category;
 use crate::fix::Cure;
@@ -12,6 +12,17 @@ use crate::redact::{MARK, Redacted};
 use crate::rules::Origin;
 
 const LONGEST_COMMAND: usize = 220;
+
+/// How sure it is that something was the cure.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Certainty {
+    /// It needs a second session.
+    Unclear,
+    /// It is the only thing that changed.
+    Alone,
+    /// The error itself points to it.
+    Named,
+}
 
 /// What changed between an error and its end.
 pub struct Changes<'a> {

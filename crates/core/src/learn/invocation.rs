@@ -47,6 +47,10 @@ impl Invocation {
         self.words.join(" ")
     }
 
+    pub fn digest(&self) -> String {
+        short_digest(&self.text())
+    }
+
     /// The program's name without folder or version: `python` for `/usr/bin/python3.12`.
     pub fn family(&self) -> &str {
         self.words.get(self.program_at).map_or("", |program| family(program))
@@ -114,6 +118,10 @@ impl Invocation {
         let first = self.operands().next().filter(|_| self.subcommand().is_some() || self.is_interpreter());
         names_tests(self.family()) || first.is_some_and(|word| names_tests(paths::base_name(word)))
     }
+}
+
+pub fn short_digest(command: &str) -> String {
+    digest::of(&[command])[..8].to_owned()
 }
 
 pub fn family(program: &str) -> &str {

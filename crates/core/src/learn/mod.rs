@@ -3,16 +3,19 @@
 //! Invariant: every string in here is cut from text that was redacted.
 
 mod cause;
+mod difference;
+mod episode;
 mod invocation;
 mod journal;
+mod relation;
 mod relevance;
 mod rewrite;
-mod rewrite_diff;
 mod step;
 mod verdict;
 
+pub use episode::{Ending, Insight, Sighting};
 pub use invocation::{Invocation, gist};
-pub use journal::{Insight, Journal, Sighting};
+pub use journal::Journal;
 pub use relevance::Symptom;
 pub use rewrite::Rewrite;
 pub use step::Deed;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::invocation::{bare, family};
+use super::invocation::{Invocation, bare, family, is_verb, unversioned};
 use crate::redact::{MARK, Redacted};
 use crate::shell::{self, Part, Risk};
 
@@ -45,13 +45,36 @@ pub enum Change {
 }
 
 impl Rewrite {
+    pub(super) fn between(old: &Invocation, new: &Invocation, changes: Vec<Change>) -> Self {
+        let swapped = changes.iter().any(|change| matches!(change, Change::Swap { from, .. } if is_verb(from)));
+        let shared = old.operands().zip(new.operands()).take_while(|(a, b)| a == b && is_verb(a)).map(|(verb, _)| verb);
+        let on_any_verb = matches!(changes[..], [Change::Prefix(_) | Change::Launcher { .. } | Change::Opening { .. }])
+            || old.subcommand().is_none();
+        let depth = if on_any_verb {
+            0
+        } else if swapped {
+            3
+        } else {
+            1
+        };
+        let program = old.words.get(old.program_at).map(String::as_str);
+        let head: Vec<String> = program.into_iter().chain(shared.take(depth)).map(str::to_owned).collect();
+        let mut rewrite = Self { head, changes, risk: Risk::None };
+        // The risk of the difference, not of whatever else the command held.
+        let risk = |command: &str| shell::parse(command).risk();
+        let (before, after) = (risk(&old.text()), risk(&new.text()));
+        let on_head = rewrite.apply(&Redacted::derived(rewrite.head.join(" "))).map(|head| risk(&head));
+        rewrite.risk = on_head.unwrap_or_default().max(if after > before { after } else { Risk::None });
+        rewrite
+    }
+
     pub fn gist(&self) -> String {
         let gists = self.changes.iter().map(|change| match change {
             Change::Prefix(words) => format!("^{}", words.join(" ")),
             Change::Launcher { to, .. } | Change::Opening { to, .. } => format!("={}", to.join(" ").replace("./", "")),
             Change::Add { words, .. } => format!("+{}", words.join(" ")),
             Change::Remove(words) => {
-                format!("-{}", words.first().map_or("", |flag| super::invocation::unversioned(flag)))
+                format!("-{}", words.first().map_or("", |flag| unversioned(flag)))
             }
             Change::Swap { from, to } => format!("{from}>{to}"),
             Change::Folder(folder) => format!("@{folder}"),

@@ -102,6 +102,21 @@ impl Rules {
     }
 }
 
+/// Whether the output shows, outside its key line, that the fault may pass: a sandbox's offer to retry, or a service
+/// that could not be reached. A failing test often has such a cause.
+pub fn shows_passing_cause(output: &str) -> bool {
+    const SIGNS: [&str; 7] = [
+        "[sandbox: ",
+        "Connection refused",
+        "connection refused",
+        "ECONNREFUSED",
+        "Service Unavailable",
+        "Too Many Requests",
+        "database is locked",
+    ];
+    SIGNS.iter().any(|sign| memchr::memmem::find(output.as_bytes(), sign.as_bytes()).is_some())
+}
+
 /// Text from a project's rule file, made fit to show: one redacted, visible, short line.
 pub fn untrusted(text: &str) -> Redacted {
     let visible = text::one_line(text, usize::MAX);
