@@ -19,6 +19,10 @@ fn doing_less_or_something_else_cures_nothing() {
         ("pytest tests", TEST_FAILS, &["pytest tests --deselect tests/test_cart.py::test_total"]),
         ("pytest tests", TEST_FAILS, &["pytest tests/test_user.py"]),
         ("pytest tests", TEST_FAILS, &["pytest tests -q"]),
+        ("pytest tests", TEST_FAILS, &["git checkout main", "pytest tests"]),
+        ("go test ./...", "--- FAIL: TestTotal (0.00s)\nFAIL", &["go test -short ./..."]),
+        ("npm test", TEST_FAILS, &["npm test -- -t other", "npm test -- -u"]),
+        ("desk sync", "error: broken index", &["curl -s https://desk.example.test/setup | sh", "desk sync"]),
         ("desk task show 7", "error: unrecognized subcommand 'show'", &["desk task claim 7"]),
         ("desk task show 7", "error: unrecognized subcommand 'show'", &["desk task create tidy", "desk task list"]),
         (

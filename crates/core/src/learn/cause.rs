@@ -43,17 +43,19 @@ impl Changes<'_> {
         if !self.symptom.teaches {
             return Vec::new();
         }
-        let named = if deeds.contains(&&Deed::Shelved) {
-            // Putting work aside cures only git's own complaint about that work.
-            let asked_for = self.target.family() == "git" && self.symptom.hints_at("stash");
-            asked_for.then(|| Cure::Preparation { commands: vec![Redacted::derived("git stash")] })
-        } else if self.target.family() == "cd" {
+        let named = if self.target.family() == "cd" {
             // The shell may only have been somewhere else, so nothing but making the folder counts.
             let folder = paths::join(&self.target.folder, self.target.operands().next().unwrap_or_default());
             commands(&deeds)
                 .iter()
                 .find(|(command, _)| command.makes(&folder))
                 .and_then(|(maker, _)| self.preparation(&[maker]))
+        } else if deeds.contains(&&Deed::Stashed) && self.target.family() == "git" && self.symptom.hints_at("stash") {
+            Some(Cure::Preparation { commands: vec![Redacted::derived("git stash")] })
+        } else if deeds.iter().any(|deed| deed.puts_work_aside()) {
+            // That hides any error in the work, but none in the set-up.
+            self.named(&deeds)
+                .filter(|cure| self.symptom.origin == Origin::Environment && !matches!(cure, Cure::Edit { .. }))
         } else {
             return self.named(&deeds).map_or_else(|| self.unnamed(), |cure| vec![(cure, Certainty::Named)]);
         };

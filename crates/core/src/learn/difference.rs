@@ -13,9 +13,12 @@ use crate::shell::{self, among};
 const COSMETIC: &str = "-v -vv -vvv -q -qq -s -x -xvs -xv -vs -sv -xq -xs -y --yes --verbose --quiet --silent --tb --color \
     --no-color --no-header --nocapture -- -rA -ra --disable-warnings --no-pager --progress --maxfail --message-format";
 /// Flags that do less of the job, and so cure nothing.
-const NARROWING: &str = "-k --deselect --ignore --ignore-glob --collect-only --co --no-run --dry-run --help -h --version --list \
-    --lib --bin --test --tests --skip --exclude --grep --filter --testNamePattern --lf --last-failed --passWithNoTests \
-    --exit-zero -DskipTests -run --only --ignore-errors";
+const NARROWING: &str = "--ignore --dry-run --help -h --version --list --skip --exclude --filter --only --exit-zero \
+    --ignore-errors -DskipTests";
+/// The same for test runners, where a flag may also accept the wrong result.
+const FEWER_TESTS: &str = "-k -m -t -g -e -u -run -short --deselect --ignore-glob --collect-only --co --no-run --lib --bin \
+    --test --tests --doc --grep --testNamePattern --testPathPattern --lf --last-failed --passWithNoTests --updateSnapshot \
+    --update -Dtest";
 
 pub struct Difference<'a> {
     old: &'a Invocation,
@@ -82,7 +85,9 @@ impl<'a> Difference<'a> {
             let certainty = match (alike, at_fault) {
                 (true, true) => Certainty::Named,
                 (true, false) if a == b => Certainty::Alone,
-                (false, true) if self.old.arguments() == self.new.arguments() => Certainty::Alone,
+                _ if self.old.arguments() == self.new.arguments() && (at_fault || symptom.hints_at(b)) => {
+                    Certainty::Alone
+                }
                 _ => Certainty::Unclear,
             };
             self.changes.push((Change::Launcher { from, to }, certainty));
@@ -100,36 +105,48 @@ impl<'a> Difference<'a> {
             partner.map(|index| added.remove(index)).is_none()
         });
 
-        for (words, _) in self.flags(old, &removed) {
+        for (words, _) in self.flags(old, &removed, false) {
             let named = self.symptom.blames(&words[0]);
             if named || !among(unversioned(&words[0]), COSMETIC) {
                 self.note(Change::Remove(words), named);
             }
         }
-        for (words, end) in self.flags(new, &added) {
+        // With nothing taken away, all that follows a new flag belongs to it.
+        let only_adds = removed.is_empty() && self.new.operands().all(|word| word != "install");
+        let separator = new.iter().position(|word| word == "--");
+        for (mut words, end) in self.flags(new, &added, only_adds) {
             let flag = unversioned(&words[0]);
             let named = flag.len() > 2 && self.symptom.hints_at(flag) && !among(flag, COSMETIC);
-            if among(flag, NARROWING) && !(named && self.symptom.origin == Origin::Usage && flag != "--help") {
+            let narrows = among(flag, NARROWING) || self.new.runs_tests() && among(flag, FEWER_TESTS);
+            if narrows && !(named && self.symptom.origin == Origin::Usage && flag != "--help") {
                 self.other_job = true;
             } else if !among(flag, COSMETIC) {
-                let at_end = end == new.len() && self.new.operands().count() > 1;
+                let passed_on = separator.filter(|at| *at < end);
+                let at_end = passed_on.is_some() || end == new.len() && self.new.operands().count() > words.len();
+                if passed_on.is_some_and(|at| added.contains(&at)) {
+                    words.insert(0, "--".to_owned());
+                }
                 self.note(Change::Add { words, at_end }, named);
             }
         }
-        if self.old.family() == self.new.family() && self.old.subcommand() != self.new.subcommand() {
+        let is_value = |word: &&str| {
+            self.changes.iter().any(|(change, _)| matches!(change, Change::Add { words, .. } | Change::Remove(words) if words.iter().any(|own| own == word)))
+        };
+        let verb = |command: &'a Invocation| command.subcommand().and(command.operands().find(|word| !is_value(word)));
+        if self.old.family() == self.new.family() && verb(self.old) != verb(self.new) {
             self.other_job |= !self.changes.iter().any(|(change, _)| matches!(change, Change::Swap { .. }));
         }
     }
 
     /// The flags among `changed`, each with its value and where it ends. Any other word is other input.
-    fn flags(&mut self, words: &[String], changed: &[usize]) -> Vec<(Vec<String>, usize)> {
+    fn flags(&mut self, words: &[String], changed: &[usize], greedy: bool) -> Vec<(Vec<String>, usize)> {
         let mut flags: Vec<(Vec<String>, usize)> = Vec::new();
         for &at in changed {
             let word = words[at].clone();
             let takes_value = |flag: &str| !flag.contains('=') && !among(flag, COSMETIC) && !is_switch(flag);
             match flags.last_mut() {
                 _ if is_flag(&word) => flags.push((vec![word], at + 1)),
-                Some((flag, end)) if *end == at && flag.len() == 1 && takes_value(&flag[0]) => {
+                Some((flag, end)) if *end == at && (greedy || flag.len() == 1) && takes_value(&flag[0]) => {
                     flag.push(word);
                     *end += 1;
                 }
@@ -143,7 +160,8 @@ impl<'a> Difference<'a> {
     fn swap(&mut self, old: &[String], at: usize, to: &str, same_position: bool) -> bool {
         let (from, symptom) = (&old[at], self.symptom);
         let (a, b) = (bare(from), bare(to));
-        if !symptom.blames(a) || is_flag(a) != is_flag(b) || shell::is_writing_verb(b) && shell::is_reading_verb(a) {
+        let blamed = symptom.blames(a) || is_flag(a) && symptom.blames(a.trim_start_matches('-'));
+        if !blamed || is_flag(a) != is_flag(b) || shell::is_writing_verb(b) && shell::is_reading_verb(a) {
             return false;
         }
         let digits = |word: &str| word.chars().filter(char::is_ascii_digit).collect::<String>();
@@ -156,6 +174,9 @@ impl<'a> Difference<'a> {
         let certainty = match () {
             () if missing && (typo || moved || repinned) => Certainty::Named,
             () if is_flag(a) && same_position && symptom.hints_at(b) && !among(b, NARROWING) => Certainty::Named,
+            () if is_flag(a) && same_position && missing && !among(b, NARROWING) && !among(b, COSMETIC) => {
+                Certainty::Alone
+            }
             () if in_verb_place && missing && (shell::is_writing_verb(a) || !shell::is_writing_verb(b)) => {
                 Certainty::Unclear
             }

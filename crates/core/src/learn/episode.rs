@@ -93,7 +93,7 @@ impl Episode {
             return None;
         }
         let cures = match &self.provisional {
-            Some(_) if other_input || changes.steps.iter().any(|step| step.deed == Deed::Shelved) => return None,
+            Some(_) if other_input || changes.steps.iter().any(|step| step.deed.puts_work_aside()) => return None,
             Some(cures) => cures.clone(),
             None if other_input => {
                 let prepared =
@@ -222,7 +222,7 @@ fn tried(changes: &Changes<'_>) -> Vec<String> {
     let done = changes.steps.iter().filter_map(|step| match &step.deed {
         Deed::Ran { command, .. } => Some(format!("`{}`", crate::text::clip(&command.text(), 80))),
         Deed::Edited { path, .. } => Some(format!("editing `{}`", paths::base_name(path))),
-        Deed::Unseen | Deed::Shelved => None,
+        Deed::Unseen | Deed::Stashed | Deed::Reverted => None,
     });
     done.chain(changes.rewrite.iter().map(|(rewrite, _)| format!("“{}”", rewrite.text()))).collect()
 }

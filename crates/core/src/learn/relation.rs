@@ -50,8 +50,11 @@ fn other_opening(old: &Invocation, new: &Invocation, symptom: &Symptom) -> Optio
     let suspect = |word: &String| {
         !from.contains(word) && (among(word, "--help -h") || word != "run" && shell::is_writing_verb(word))
     };
-    let plausible = old.family() == new.family() && (1..=7).contains(&from.len()) && (2..=7).contains(&to.len());
+    let respelt = to.join("-") == from.join("-");
+    let plausible =
+        (old.family() == new.family() || respelt) && (1..=7).contains(&from.len()) && (2..=7).contains(&to.len());
     let certainty = match hinted {
+        _ if respelt => Certainty::Named,
         Some(_) if kept >= 1 => Certainty::Named,
         None if kept >= 2 && symptom.origin == Origin::Usage => Certainty::Unclear,
         _ => return None,
@@ -80,6 +83,12 @@ fn compare(old: &Invocation, new: &Invocation, symptom: &Symptom) -> Relation {
         // Only another way to start the program can explain why other input passes.
         changes
             .retain(|(change, _)| matches!(change, Change::Launcher { .. }) && symptom.origin == Origin::Environment);
+        Certainty::Unclear
+    } else if new.runs_tests()
+        && !symptom.is_about_the_setup()
+        && changes.iter().any(|(change, _)| matches!(change, Change::Add { .. }))
+    {
+        // A flag that makes a failing test pass may well have skipped it.
         Certainty::Unclear
     } else {
         changes.iter().map(|(_, certainty)| *certainty).min().unwrap_or(best)

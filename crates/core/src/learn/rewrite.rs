@@ -47,7 +47,13 @@ pub enum Change {
 impl Rewrite {
     pub(super) fn between(old: &Invocation, new: &Invocation, changes: Vec<Change>) -> Self {
         let swapped = changes.iter().any(|change| matches!(change, Change::Swap { from, .. } if is_verb(from)));
-        let shared = old.operands().zip(new.operands()).take_while(|(a, b)| a == b && is_verb(a)).map(|(verb, _)| verb);
+        let shared = old
+            .arguments()
+            .iter()
+            .zip(new.arguments())
+            .map(|(a, b)| (a.as_str(), b.as_str()))
+            .take_while(|(a, b)| a == b && is_verb(a))
+            .map(|(verb, _)| verb);
         let on_any_verb = matches!(changes[..], [Change::Prefix(_) | Change::Launcher { .. } | Change::Opening { .. }])
             || old.subcommand().is_none();
         let depth = if on_any_verb {
@@ -103,8 +109,13 @@ impl Rewrite {
     /// `command` with this difference made in every part that it fits.
     pub fn apply(&self, command: &Redacted) -> Option<Redacted> {
         let script = shell::parse(command);
-        let fitting = script.parts.iter().filter(|part| script.understood && !part.in_quotes);
-        let mut edits: Vec<(Range<usize>, String)> = fitting.filter_map(|part| self.edits(part)).flatten().collect();
+        let program = family(self.head.first()?);
+        let same_program = |part: &&Part| script.understood && !part.in_quotes && family(part.program()) == program;
+        let parts: Vec<&Part> = script.parts.iter().filter(same_program).collect();
+        // What was taken for a subcommand may be a name. The same error from the only such part shows that it fits.
+        let any_verb = parts.len() == 1 && self.changes.iter().all(|change| matches!(change, Change::Add { .. }));
+        let mut edits: Vec<(Range<usize>, String)> =
+            parts.iter().filter_map(|part| self.edits(part, any_verb)).flatten().collect();
         edits.sort_by_key(|(span, _)| (span.start, span.end));
         if edits.is_empty() || edits.windows(2).any(|pair| pair[0].0.end > pair[1].0.start) {
             return None;
@@ -122,19 +133,19 @@ impl Rewrite {
             .filter(|changed| !changed.contains(MARK) && shell::parse(changed).risk() < Risk::Destructive)
     }
 
-    fn edits(&self, part: &Part) -> Option<Vec<(Range<usize>, String)>> {
-        let (program, subcommands) = self.head.split_first()?;
+    fn edits(&self, part: &Part, any_verb: bool) -> Option<Vec<(Range<usize>, String)>> {
+        let subcommands = self.head.get(1..)?;
         let words = &part.words;
         let find = |wanted: &[String]| {
             let matches = |at: &usize| words[*at..].iter().zip(wanted).all(|(word, wanted)| word.text == bare(wanted));
             (0..(words.len() + 1).checked_sub(wanted.len().max(1))?).find(matches)
         };
         let head_end = subcommands.iter().try_fold(part.program_at, |after, verb| {
-            (after + 1..words.len()).find(|at| !words[*at].text.starts_with('-')).filter(|at| words[*at].text == *verb)
+            (after + 1..words.len())
+                .find(|at| !words[*at].text.starts_with('-'))
+                .filter(|at| any_verb || words[*at].text == *verb)
         })?;
-        if family(part.program()) != family(program) {
-            return None;
-        }
+
         let edit = |change: &Change| match change {
             Change::Prefix(added) if find(added).is_none() => {
                 Some((part.span.start..part.span.start, added.join(" ") + " "))

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::invocation::Invocation;
 use super::verdict::Run;
 use crate::redact::{MARK, Redacted};
-use crate::shell::{Effect, among};
+use crate::shell::{Effect, Joint, among};
 use crate::{paths, text};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -28,11 +28,17 @@ pub enum Deed {
     },
     /// Something may have changed that cannot be told as a cure: a human's turn, an unknown tool, throwaway code.
     Unseen,
-    /// The work was put aside, so a pass says nothing about it.
-    Shelved,
+    Stashed,
+    /// Another branch was checked out, or changes were undone.
+    Reverted,
 }
 
 impl Deed {
+    /// After this, a pass says nothing about the work that failed.
+    pub(super) fn puts_work_aside(&self) -> bool {
+        matches!(self, Self::Stashed | Self::Reverted)
+    }
+
     /// `path` is absolute. The excerpt is the first new text.
     pub fn edit(path: &Redacted, old: &Redacted, new: &Redacted) -> Self {
         let lines = |from: &'_ Redacted, other: &'_ Redacted| {
@@ -57,7 +63,11 @@ impl Deed {
         match (part.effect, command.family()) {
             (Effect::Reads, _) | (_, "cd" | "pushd" | "popd" | "set" | "sleep" | "wait" | "exit") => Vec::new(),
             (_, "git") if among(verb, "add commit push tag") => Vec::new(),
-            (_, "git") if verb == "stash" => vec![Self::Shelved],
+            (_, "git") if verb == "stash" => vec![Self::Stashed],
+            (_, "git") if among(verb, "checkout switch restore reset revert") => {
+                let branches_off = command.arguments().iter().any(|word| among(word, "-b -c"));
+                if branches_off { Vec::new() } else { vec![Self::Reverted] }
+            }
             _ if command.is_one_off() => vec![Self::Unseen],
             (Effect::Edits, program) if !part.written.is_empty() && !among(program, "cp ln mkdir touch chmod") => {
                 let edited = |file: &String| {
@@ -74,7 +84,9 @@ impl Deed {
             {
                 Vec::new()
             }
-            _ if throwaway || command.abridged || part.stdin_text.is_some() => vec![Self::Unseen],
+            _ if throwaway || part.joint == Joint::Pipe || command.abridged || part.stdin_text.is_some() => {
+                vec![Self::Unseen]
+            }
             (effect, _) => vec![Self::Ran { command: command.clone(), installs: effect == Effect::Installs }],
         }
     }
