@@ -105,7 +105,7 @@ fn a_rewrite_is_kept_as_a_difference_and_made_in_the_present_command() {
             "git push",
             "git push -u origin wip",
             "git push -q",
-            "git push -q -u origin wip",
+            "git push -u origin wip -q",
         ),
         (
             "error: unexpected argument '--tial' found",
@@ -224,7 +224,7 @@ fn a_failure_behind_a_pipe_counts_and_an_old_log_does_not() {
     agent.prints("cat old.log | tail -5", KEY_ERROR);
     agent.fails("grep -rn TODO src", "");
     agent.fails("diff a b", "1c1\n< a\n---\n> b");
-    assert_eq!(agent.lessons(), [json!(0); 0]);
+    assert!(agent.lessons().is_empty());
     agent.prints("python3 report.py 2>&1 | tail -5", KEY_ERROR);
     assert_eq!(agent.lessons()[0]["error"], "KeyError: 'region'");
 }
