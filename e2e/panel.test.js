@@ -17,7 +17,7 @@ let browser;
 before(async () => {
   const folders = process.env.PATH.split(delimiter);
   const programs = ["chromium", "google-chrome"].flatMap((name) => folders.map((folder) => join(folder, name)));
-  const executablePath = programs.find(existsSync);
+  const executablePath = process.env.CHROMIUM ?? programs.find(existsSync);
   assert.ok(executablePath, "there is no chromium on PATH");
   // No name resolves, so the browser stays on loopback.
   browser = await chromium.launch({

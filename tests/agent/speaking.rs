@@ -91,3 +91,18 @@ fn the_log_and_the_report_show_exactly_what_was_said() {
     let totals = json!({ "lessons": 1, "open": 0, "fixed": 1, "failures": 2, "blocks": 1, "advised": 1, "gone_after_advice": 1 });
     assert_eq!((&report["totals"], &report["categories"]["guard"]), (&totals, &json!(1)));
 }
+
+#[test]
+fn an_edit_that_may_hold_a_secret_is_told_without_its_text() {
+    for (error, file, new) in [
+        (KEY_ERROR, "report.py", "k3J9x7Qw2Lm8"),
+        (KEY_ERROR, ".env", "opensesame"),
+        ("FATAL: password authentication failed for user \"app\"", "report.py", "opensesame"),
+    ] {
+        let mut agent = Agent::new();
+        agent.fails("python3 report.py", error);
+        agent.edits(file, "changeme", new);
+        agent.passes("python3 report.py");
+        agent.later("python3 report.py", error).fix(Some(&format!("Edit `{file}`")));
+    }
+}

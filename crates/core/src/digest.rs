@@ -1,7 +1,5 @@
 //! Short, stable hashes for identities that are stored.
 
-use std::fmt::Write;
-
 use sha2::{Digest, Sha256};
 
 /// Sixteen hex digits. The parts cannot run into each other.
@@ -11,8 +9,6 @@ pub fn of(parts: &[&str]) -> String {
         hasher.update((part.len() as u64).to_le_bytes());
         hasher.update(part);
     }
-    hasher.finalize()[..8].iter().fold(String::with_capacity(16), |mut hex, byte| {
-        let _ = write!(hex, "{byte:02x}");
-        hex
-    })
+    let number = hasher.finalize()[..8].iter().fold(0, |number: u64, byte| number << 8 | u64::from(*byte));
+    format!("{number:016x}")
 }

@@ -209,7 +209,7 @@ impl Fix {
             Evidence::Observed => 0.0,
             Evidence::Stated => 0.2,
         };
-        let support = start + self.sessions.len() as f64 + f64::from(self.worked).ln_1p() / 4.0;
+        let support = start + self.sessions.len() as f64 + f64::from(self.worked) / f64::from(self.worked + 4);
         support * (f64::from(self.worked + 1) / f64::from(self.worked + self.failed + 1)).powi(2)
     }
 }

@@ -173,7 +173,10 @@ impl Changes<'_> {
         files.dedup();
         let (_, excerpt) = edits.last().filter(|_| files.len() <= 3)?;
         Some(Cure::Edit {
-            excerpt: excerpt.as_ref().filter(|_| files.len() == 1).map(Redacted::derived),
+            excerpt: excerpt
+                .as_ref()
+                .filter(|_| files.len() == 1 && !self.symptom.is_about_credentials())
+                .map(Redacted::derived),
             named: files.iter().any(|file| self.symptom.names_file(file)),
             files: files.into_iter().map(Redacted::derived).collect(),
         })

@@ -56,6 +56,14 @@ impl Symptom {
             .any(|sign| line.contains(sign))
     }
 
+    /// Whatever text cures such an error may be a secret, though nothing beside it says so.
+    pub fn is_about_credentials(&self) -> bool {
+        let line = self.key_line.to_lowercase();
+        ["auth", "passw", "credential", "secret", "api key", "api_key", "invalid token", "login", "401", "403"]
+            .iter()
+            .any(|sign| line.contains(sign))
+    }
+
     /// The key line holds the word, or the name of a flag that has a value.
     pub fn blames(&self, word: &str) -> bool {
         has_word(&self.key_line, name_of(word))

@@ -53,7 +53,7 @@ impl Deed {
             (was, now) if was.is_empty() => Some(format!("add `{now}`")),
             (was, now) => Some(format!("replace `{}` with `{now}`", text::clip(&was, 60))),
         };
-        Self::Edited { path: path.to_string(), excerpt: excerpt.filter(|excerpt| !excerpt.contains(MARK)) }
+        Self::Edited { path: path.to_string(), excerpt: excerpt.filter(|excerpt| is_harmless(excerpt)) }
     }
 
     /// What one simple command did. `throwaway` says that it runs code which the agent has just written.
@@ -74,7 +74,7 @@ impl Deed {
                     let path = paths::join(&command.folder, file);
                     let tellable = program == "sed" && !command.abridged && !holds_secrets(&path);
                     let excerpt = Some(format!("`{}`", command.text()))
-                        .filter(|text| tellable && text.len() < 160 && !text.contains(MARK));
+                        .filter(|text| tellable && text.len() < 160 && is_harmless(text));
                     Self::Edited { path, excerpt }
                 };
                 part.written.iter().take(4).map(edited).collect()
@@ -90,6 +90,14 @@ impl Deed {
             (effect, _) => vec![Self::Ran { command: command.clone(), installs: effect == Effect::Installs }],
         }
     }
+}
+
+/// An edit may hold a value without the name that would get it redacted.
+fn is_harmless(excerpt: &str) -> bool {
+    let is_opaque = |word: &str| {
+        word.len() >= 10 && word.contains(char::is_alphabetic) && word.matches(char::is_numeric).count() >= 2
+    };
+    !excerpt.contains(MARK) && !excerpt.split(|c: char| !c.is_alphanumeric()).any(is_opaque)
 }
 
 /// Any line of such a file may be a secret, whatever it looks like.
