@@ -67,7 +67,11 @@ pub struct Common {
 impl Common {
     pub fn store(&self) -> Result<Store> {
         anyhow::ensure!(self.cwd.is_dir(), "there is no folder {}", self.cwd.display());
-        Ok(Store::at(&self.cwd)?)
+        let store = Store::at(&self.cwd)?;
+        for problem in moth_store::settings::load(store.home(), store.project()).1 {
+            writeln!(io::stderr(), "moth: ignored: {}", crate::render::safe(&problem))?;
+        }
+        Ok(store)
     }
 
     pub fn print<T: serde::Serialize>(&self, value: &T, for_people: impl FnOnce(&T) -> String) -> Result<()> {

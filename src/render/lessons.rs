@@ -13,9 +13,7 @@ pub(super) const NOTHING_YET: &str =
     "No lessons yet. `moth init` lets Moth watch your agents, and `moth import` learns from their past sessions.";
 
 pub fn status(status: &Status) -> String {
-    let mut text: String =
-        status.ignored_settings.iter().map(|problem| format!("Ignored: {}\n", safe(problem))).collect();
-    text += &(heading(&status.project, &status.guard, &status.forbidden) + &lessons(&status.lessons, NOTHING_YET));
+    let mut text = heading(&status.project, &status.guard, &status.forbidden) + &lessons(&status.lessons, NOTHING_YET);
     if status.total > status.lessons.len() {
         text += &format!(
             "{} of {} shown. `--limit` shows more, and `moth search` finds one.",

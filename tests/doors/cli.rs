@@ -58,8 +58,8 @@ fn settings_hold_however_they_were_saved() {
     ] {
         sandbox.write(&user, bad);
         sandbox.doctor_names(named);
-        let status = sandbox.run(&["status"]).ok();
-        assert!(status.contains(named) && status.contains("strict: blocks"), "{status}");
+        let status = sandbox.run(&["status"]);
+        assert!(status.stderr.contains(named) && status.stdout.contains("strict: blocks"), "{status:?}");
     }
 }
 
@@ -151,6 +151,7 @@ fn a_lesson_is_listed_found_shown_and_counted() {
     assert!(sandbox.run(&["show", id]).ok().contains("observed, worked 2×"));
     assert!(sandbox.run(&["status", "--limit", "1"]).ok().contains("1 of 2 shown"));
     assert_eq!(each(&sandbox.json(&["search", "élan"])["lessons"], "status"), ["open"]);
+    assert_eq!(each(&sandbox.json(&["search", "Run `pip install yaml` first"])["lessons"], "id"), [id]);
     assert_eq!(sandbox.json(&["search", "yaml", "élan"])["lessons"], json!([]));
 
     assert_eq!(each(&sandbox.json(&["log"])["entries"], "text"), [told["context"].as_str().unwrap()]);

@@ -84,7 +84,11 @@ fn no_link_is_read_or_written_through() {
 
         assert_eq!((sandbox.recalled("yaml").len(), &sandbox.json(&["status"])["guard"]["mode"]), (0, &json!("smart")));
         let writes = [sandbox.remember("Mine", "passed"), sandbox.run(&["clear", "--shared"])];
-        assert_eq!(writes.iter().any(|ran| ran.stderr.contains("symbolic link")), !link.ends_with("toml"), "{link}");
+        assert_eq!(
+            writes.iter().any(|ran| ran.code == Some(1) && ran.stderr.contains("symbolic link")),
+            !link.ends_with("toml"),
+            "{link}"
+        );
         assert_eq!(contents(), before, "{link}");
         sandbox.doctor_names("symbolic link");
     }

@@ -11,10 +11,9 @@ use moth_core::redact::Redacted;
 use moth_core::settings::GuardSettings;
 use moth_core::shell::Risk;
 use moth_core::text;
-use rusqlite::params;
 use serde::Serialize;
 
-use crate::database::{Access, column, json};
+use crate::database::{Access, column};
 use crate::ledger::{IN_FORCE, Ledger};
 use crate::team::index;
 use crate::{Error, Result, Store, timestamp};
@@ -84,7 +83,7 @@ impl Store {
     pub fn status(&mut self, limit: usize) -> Result<Status> {
         let (settings, ignored_settings) = crate::settings::load(self.home(), self.project());
         self.with_team(Access::MostlyRead, |work| {
-            let found = matching(&work.ledger, &[])?;
+            let found = all_fingerprints(&work.ledger)?;
             let lessons = views(&work.ledger, &found, limit)?;
             Ok(Status {
                 project: work.site.root.clone(),
@@ -94,18 +93,6 @@ impl Store {
                 total: found.len(),
                 lessons,
             })
-        })
-    }
-
-    /// The lessons whose error, command, remedy or fixes hold every word of `text`.
-    pub fn search(&mut self, text: &str, limit: usize) -> Result<Vec<LessonView>> {
-        let words: Vec<String> = text.split_whitespace().take(16).map(str::to_lowercase).collect();
-        // The database narrows it down as far as it can: it folds only ASCII letters, and sees escaped text.
-        let rough: Vec<&String> = words.iter().filter(|word| word.is_ascii() && !word.contains(['"', '\\'])).collect();
-        self.with_team(Access::MostlyRead, |work| {
-            let all =
-                matching(&work.ledger, &rough)?.into_iter().map(|fingerprint| lesson_view(&work.ledger, &fingerprint));
-            all.filter(|view| view.as_ref().map_or(true, |view| view.mentions(&words))).take(limit).collect()
         })
     }
 
@@ -131,31 +118,12 @@ impl Store {
     }
 }
 
-impl LessonView {
-    fn mentions(&self, words: &[String]) -> bool {
-        let fixes = self.fixes.iter().flat_map(|fix| [Some(&fix.text), fix.notes.as_ref()]);
-        let texts =
-            [Some(&self.excerpt), self.command.as_ref(), self.remedy.as_ref()].into_iter().chain(fixes).flatten();
-        let texts: Vec<&str> =
-            texts.map(Redacted::as_str).chain([&self.signature, &self.fingerprint, self.stack.name()]).collect();
-        let all = texts.join("\n").to_lowercase();
-        words.iter().all(|word| all.contains(word))
-    }
-}
-
 /// Local lessons, the latest first, then those that only the team file holds.
-fn matching(ledger: &Ledger<'_>, words: &[&String]) -> Result<Vec<String>> {
-    let has_words = if words.is_empty() {
-        "?1 = '[]'"
-    } else {
-        "EXISTS (SELECT 1 FROM json_each(?1) WHERE instr(lower(body), value))"
-    };
-    let words = json(&words);
-    let local = format!("SELECT fingerprint FROM lessons WHERE {has_words} ORDER BY last_seen DESC");
-    let team =
-        format!("SELECT fingerprint FROM team WHERE root = ?2 AND {has_words} AND {IN_FORCE} ORDER BY rowid DESC");
-    let mut found: Vec<String> = column(ledger.connection, &local, [&words])?;
-    found.extend(column(ledger.connection, &team, params![words, ledger.root])?);
+pub(super) fn all_fingerprints(ledger: &Ledger<'_>) -> Result<Vec<String>> {
+    let mut found: Vec<String> =
+        column(ledger.connection, "SELECT fingerprint FROM lessons ORDER BY last_seen DESC", [])?;
+    let team = format!("SELECT fingerprint FROM team WHERE root = ? AND {IN_FORCE} ORDER BY rowid DESC");
+    found.extend(column(ledger.connection, &team, [ledger.root])?);
     let mut seen = std::collections::HashSet::new();
     found.retain(|fingerprint| seen.insert(fingerprint.clone()));
     Ok(found)

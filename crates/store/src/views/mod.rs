@@ -2,6 +2,7 @@
 
 mod lessons;
 mod report;
+mod search;
 
 pub use lessons::{FixView, LessonView, Status};
 pub(crate) use lessons::{kindred_fixes, lesson_view, resolve_id, short_id};
