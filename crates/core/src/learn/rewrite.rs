@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::invocation::{Invocation, bare, family, is_verb, unversioned};
+use super::invocation::{Invocation, bare, family, is_flag, is_verb, unversioned};
 use crate::redact::{MARK, Redacted};
 use crate::shell::{self, Part, Risk};
 
@@ -42,6 +42,12 @@ pub enum Change {
     },
     /// The same command in another folder, relative to the project's root.
     Folder(String),
+}
+
+impl Change {
+    fn is_of_a_flag(&self) -> bool {
+        matches!(self, Self::Add { .. } | Self::Remove(_)) || matches!(self, Self::Swap { from, .. } if is_flag(from))
+    }
 }
 
 impl Rewrite {
@@ -113,7 +119,7 @@ impl Rewrite {
         let same_program = |part: &&Part| script.understood && !part.in_quotes && family(part.program()) == program;
         let parts: Vec<&Part> = script.parts.iter().filter(same_program).collect();
         // What was taken for a subcommand may be a name. The same error from the only such part shows that it fits.
-        let any_verb = parts.len() == 1 && self.changes.iter().all(|change| matches!(change, Change::Add { .. }));
+        let any_verb = parts.len() == 1 && self.changes.iter().all(Change::is_of_a_flag);
         let mut edits: Vec<(Range<usize>, String)> =
             parts.iter().filter_map(|part| self.edits(part, any_verb)).flatten().collect();
         edits.sort_by_key(|(span, _)| (span.start, span.end));
