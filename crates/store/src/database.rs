@@ -30,14 +30,19 @@ impl Patience {
     }
 
     /// SQLite's own back-off grows to 100 ms a try, and starves whoever has waited longest.
-    fn handler(self) -> impl FnMut(i32) -> bool {
+    ///
+    /// While others are writing to `log` the queue is moving, so the wait may take up to twice as long.
+    fn handler(self, log: PathBuf) -> impl FnMut(i32) -> bool {
         let mut start = Instant::now();
         move |tries| {
             if tries == 0 {
                 start = Instant::now();
             }
-            std::thread::sleep(Duration::from_millis(1));
-            start.elapsed() < self.duration()
+            // A crowd that asks too often takes the processor from the one it waits for.
+            std::thread::sleep(Duration::from_micros(250 << tries.clamp(0, 4)));
+            let last_write = || log.metadata().ok()?.modified().ok()?.elapsed().ok();
+            let is_moving = || last_write().is_some_and(|age| age < self.duration());
+            start.elapsed() < self.duration() || start.elapsed() < 2 * self.duration() && is_moving()
         }
     }
 }
@@ -109,7 +114,7 @@ impl Database {
         }
         let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
         let mut connection = Connection::open_with_flags(&self.path, flags)?;
-        connection.busy_handler(Some(self.patience.handler()))?;
+        connection.busy_handler(Some(self.patience.handler(self.sibling("-wal"))))?;
         connection.set_prepared_statement_cache_capacity(40);
         // A checkpoint syncs the disk, which is too slow to do at the end of every hook.
         connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
