@@ -60,11 +60,33 @@ pub(crate) struct Database {
     migrations: &'static [&'static str],
     patience: Patience,
     connection: Option<Connection>,
+    /// The connection keeps all other processes out.
+    seized: bool,
 }
 
 impl Database {
     pub fn new(path: PathBuf, migrations: &'static [&'static str], patience: Patience) -> Self {
-        Self { path, migrations, patience, connection: None }
+        Self { path, migrations, patience, connection: None, seized: false }
+    }
+
+    /// Opens the file for this process alone until [`Self::release`], if it is ready and nobody else has it open.
+    /// SQLite then needs no shared index of the log, which is a good part of what a short process costs.
+    pub fn seize(&mut self) {
+        let alone = |connection: &Connection| {
+            connection.busy_timeout(Duration::ZERO).is_ok()
+                && connection.execute_batch("PRAGMA locking_mode = EXCLUSIVE; PRAGMA synchronous = NORMAL").is_ok()
+                && self.version(connection).is_ok_and(|version| version == self.migrations.len())
+        };
+        if self.connection.is_none() {
+            self.connection = self.connect(OpenFlags::empty()).ok().filter(alone);
+            self.seized = self.connection.is_some();
+        }
+    }
+
+    pub fn release(&mut self) {
+        if std::mem::take(&mut self.seized) {
+            self.close();
+        }
     }
 
     pub fn transact<T>(&mut self, access: Access, mut work: impl FnMut(&Connection) -> Result<T>) -> Result<T> {
@@ -95,6 +117,10 @@ impl Database {
     }
 
     fn attempt<T>(&mut self, access: Access, work: &mut impl FnMut(&Connection) -> Result<T>) -> Result<T> {
+        if access == Access::Write {
+            // Such work may be long, and readers need not wait for it.
+            self.release();
+        }
         let connection = match &self.connection {
             Some(connection) => connection,
             None => self.connection.insert(self.open()?),
@@ -112,17 +138,32 @@ impl Database {
         if !self.path.exists() {
             create_private(self.path.parent().unwrap_or(&self.path))?;
         }
-        let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-        let mut connection = Connection::open_with_flags(&self.path, flags)?;
+        let mut connection = self.connect(OpenFlags::SQLITE_OPEN_CREATE)?;
         connection.busy_handler(Some(self.patience.handler(self.sibling("-wal"))))?;
-        connection.set_prepared_statement_cache_capacity(40);
-        // A checkpoint syncs the disk, which is too slow to do at the end of every hook.
-        connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
         connection.execute_batch("PRAGMA synchronous = NORMAL")?;
         if self.version(&connection)? < self.migrations.len() {
             self.migrate(&connection)?;
         }
         Ok(connection)
+    }
+
+    fn connect(&self, flags: OpenFlags) -> Result<Connection> {
+        let flags = flags | OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+        let connection = Connection::open_with_flags(&self.path, flags)?;
+        connection.set_prepared_statement_cache_capacity(40);
+        // A checkpoint syncs the disk, which is too slow to do at the end of every hook.
+        connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
+        Ok(connection)
+    }
+
+    fn close(&mut self) {
+        if let Some(connection) = self.connection.take().filter(|connection| connection.total_changes() > 0)
+            && self.sibling("-wal").metadata().is_ok_and(|log| log.len() > LOG_BYTES)
+        {
+            // If others are at work, one of them will do it.
+            let _ = connection.busy_timeout(Duration::ZERO);
+            let _ = connection.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)");
+        }
     }
 
     fn version(&self, connection: &Connection) -> Result<usize> {
@@ -171,13 +212,7 @@ impl Database {
 
 impl Drop for Database {
     fn drop(&mut self) {
-        if let Some(connection) = self.connection.as_ref().filter(|connection| connection.total_changes() > 0)
-            && self.sibling("-wal").metadata().is_ok_and(|log| log.len() > LOG_BYTES)
-        {
-            // If others are at work, one of them will do it.
-            let _ = connection.busy_timeout(Duration::ZERO);
-            let _ = connection.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)");
-        }
+        self.close();
     }
 }
 

@@ -1,6 +1,7 @@
 //! Carries events to the engine, each in a transaction of its own project.
 
 use std::path::Path;
+use std::time::{Duration, Instant};
 
 use moth_core::digest;
 use moth_core::engine;
@@ -11,31 +12,49 @@ use crate::database::{Access, Patience};
 use crate::{Home, Project, Result, Store, health, team, upkeep};
 
 const STORES_KEPT_OPEN: usize = 8;
+/// Finding a folder's project takes ten system calls, so a burst of events from one folder shares the answer.
+const BURST: Duration = Duration::from_millis(20);
 
 /// The entrance for hooks. It keeps the last few projects open.
 pub struct Events {
     home: Home,
+    /// The most recently used first.
     stores: Vec<Store>,
+    /// The folder that led to the first store, and when.
+    found: Option<(String, Instant)>,
+    /// No event has come yet. Most processes get only one.
+    fresh: bool,
 }
 
 impl Events {
     pub fn new(home: Home) -> Self {
-        Self { home, stores: Vec::new() }
+        Self { home, stores: Vec::new(), found: None, fresh: true }
     }
 
     /// The store of the project that holds `cwd`.
     pub fn store(&mut self, cwd: &str) -> &mut Store {
-        let project = Project::find(Path::new(cwd));
-        let index = self.stores.iter().position(|store| *store.project() == project).unwrap_or_else(|| {
-            self.stores.truncate(STORES_KEPT_OPEN - 1);
-            self.stores.insert(0, Store::new(self.home.clone(), project, Patience::Hook));
-            0
-        });
-        &mut self.stores[index]
+        if self.found.as_ref().is_none_or(|(folder, time)| folder != cwd || time.elapsed() > BURST) {
+            let project = Project::find(Path::new(cwd));
+            if let Some(index) = self.stores.iter().position(|store| *store.project() == project) {
+                self.stores[..=index].rotate_right(1);
+            } else {
+                self.stores.truncate(STORES_KEPT_OPEN - 1);
+                self.stores.insert(0, Store::new(self.home.clone(), project, Patience::Hook));
+            }
+            self.found = Some((cwd.to_owned(), Instant::now()));
+        }
+        &mut self.stores[0]
     }
 
     pub fn handle(&mut self, event: &Event) -> Result<Reply> {
-        self.store(&event.cwd).handle(event)
+        let first = std::mem::take(&mut self.fresh);
+        let store = self.store(&event.cwd);
+        if first {
+            store.database.seize();
+        }
+        let reply = store.handle(event);
+        store.database.release();
+        reply
     }
 }
 

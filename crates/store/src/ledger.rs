@@ -1,5 +1,7 @@
 //! The core's [`Memory`], in SQL.
 
+use std::cell::RefCell;
+
 use moth_core::guard::Streak;
 use moth_core::lesson::Lesson;
 use moth_core::memory::{LogEntry, Memory, Query, Tally, TeamRecord};
@@ -17,12 +19,16 @@ pub(crate) const IN_FORCE: &str = "NOT withdrawn AND NOT EXISTS \
     (SELECT 1 FROM forgotten WHERE forgotten.fingerprint = team.fingerprint AND forgotten.fix = team.fix)";
 const MENTIONS: &str = "EXISTS (SELECT 1 FROM json_each(?2) WHERE instr(lower(body), value))";
 
+/// The session that was read or written last, with its stored form. While that is unchanged, it is not parsed again.
+pub(crate) type LastSession = RefCell<Option<(String, Session)>>;
+
 /// One transaction, seen from one worktree.
 pub(crate) struct Ledger<'a> {
     pub connection: &'a Connection,
     /// A digest of the worktree's root.
     pub root: &'a str,
     pub now: f64,
+    pub last_session: &'a LastSession,
 }
 
 impl Ledger<'_> {
@@ -160,15 +166,25 @@ impl Memory for Ledger<'_> {
     }
 
     fn session(&self, key: &str) -> Result<Option<Session>> {
-        Ok(bodies(self.connection, "SELECT body FROM sessions WHERE key = ?", [digest::of(&[self.root, key])])?.pop())
+        let mut statement = self.connection.prepare_cached("SELECT body FROM sessions WHERE key = ?")?;
+        let mut rows = statement.query([digest::of(&[self.root, key])])?;
+        let Some(row) = rows.next()? else { return Ok(None) };
+        let (body, mut last) = (row.get_ref(0)?.as_bytes().unwrap_or_default(), self.last_session.borrow_mut());
+        if last.as_ref().is_none_or(|(known, _)| known.as_bytes() != body) {
+            *last =
+                str::from_utf8(body).ok().and_then(|body| Some((body.to_owned(), serde_json::from_str(body).ok()?)));
+        }
+        Ok(last.as_ref().map(|(_, session)| session.clone()))
     }
 
     fn save_session(&self, key: &str, session: &Session) -> Result<()> {
-        let values = params![digest::of(&[self.root, key]), self.now, json(session)];
+        let body = json(session);
+        let values = params![digest::of(&[self.root, key]), self.now, body];
         if self.execute("UPDATE sessions SET time = ?2, body = ?3 WHERE key = ?1", values)? == 0 {
             self.execute("INSERT INTO sessions VALUES (?, ?, ?)", values)?;
             self.execute("INSERT OR IGNORE INTO history VALUES (?1, ?2, ?2)", params![key, self.now])?;
         }
+        self.last_session.replace(Some((body, session.clone())));
         Ok(())
     }
 

@@ -12,7 +12,7 @@ use moth_core::redact::redact;
 use moth_core::settings::Settings;
 
 use crate::database::{Access, Database, Patience};
-use crate::ledger::Ledger;
+use crate::ledger::{LastSession, Ledger};
 use crate::{Home, Project, Result, disk, project_rules, settings, team, upkeep};
 
 const MIGRATIONS: &[&str] = &[include_str!("lessons.sql")];
@@ -21,6 +21,7 @@ pub struct Store {
     pub(crate) site: Site,
     pub(crate) database: Database,
     salt: Option<String>,
+    last_session: LastSession,
 }
 
 /// What a transaction needs besides the database.
@@ -50,7 +51,8 @@ impl Store {
         let database =
             Database::new(home.state_dir().join("projects").join(format!("{name}.db")), MIGRATIONS, patience);
         let root = project.root.to_string_lossy().into_owned();
-        Self { site: Site { home, project, patience, root_key: digest::of(&[&root]), root }, database, salt: None }
+        let site = Site { home, project, patience, root_key: digest::of(&[&root]), root };
+        Self { site, database, salt: None, last_session: LastSession::default() }
     }
 
     pub fn home(&self) -> &Home {
@@ -73,7 +75,7 @@ impl Store {
     ) -> Result<T> {
         let (site, known_salt) = (&self.site, self.salt.clone());
         let (value, salt) = self.database.transact(access, |connection| {
-            let ledger = Ledger { connection, root: &site.root_key, now };
+            let ledger = Ledger { connection, root: &site.root_key, now, last_session: &self.last_session };
             let salt = known_salt.clone().map_or_else(|| prepare(&ledger), Ok)?;
             Ok((work(&Work { ledger, site, salt: &salt })?, salt))
         })?;
