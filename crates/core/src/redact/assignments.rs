@@ -17,6 +17,10 @@ pub fn find(text: &[u8], at: usize, found: &mut Vec<Span>) -> usize {
         return at;
     }
     let name = name_around(text, at);
+    // It announces nothing, and stands on every line of a test report.
+    if matches!(&text[name.clone()], b"PASSED" | b"passed") {
+        return name.end;
+    }
     let Some((link, value_at)) = links::after(text, &name) else { return name.end };
     let reports_test = &text[name.clone()] == b"PASS" && link != Link::Tight;
     if reports_test || link == Link::Mention && is_plain_word(text, value_at) {

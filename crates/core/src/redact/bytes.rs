@@ -51,12 +51,20 @@ pub fn contains(text: &[u8], word: &str) -> bool {
 /// `words` are parted by spaces.
 pub fn is_one_of(text: &[u8], words: &str) -> bool {
     let (words, Some(first)) = (words.as_bytes(), text.first()) else { return false };
-    words.windows(text.len()).enumerate().any(|(at, word)| {
-        word[0] | 0x20 == first | 0x20
-            && before(words, at) <= b' '
-            && byte(words, at + word.len()) <= b' '
-            && word.eq_ignore_ascii_case(text)
-            && !word.contains(&b' ')
+    memchr::memchr2_iter(first.to_ascii_lowercase(), first.to_ascii_uppercase(), words).any(|at| {
+        before(words, at) <= b' '
+            && byte(words, at + text.len()) <= b' '
+            && ahead(words, at, text.len()).eq_ignore_ascii_case(text)
+            && !text.contains(&b' ')
+    })
+}
+
+/// `words` are in lower case, and parted by spaces.
+pub fn ends_with_one_of(text: &[u8], words: &str) -> bool {
+    let Some(last) = text.last() else { return false };
+    memchr::memchr_iter(last.to_ascii_lowercase(), words.as_bytes()).any(|at| {
+        let word = || &words[skip_back(words.as_bytes(), at, |byte| byte != b' ')..=at];
+        byte(words.as_bytes(), at + 1) <= b' ' && ends_with(text, word())
     })
 }
 

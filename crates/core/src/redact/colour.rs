@@ -1,7 +1,5 @@
 //! The text without its colour codes, and the way back to the original bytes.
 
-use std::borrow::Cow;
-
 use super::Span;
 use super::bytes::{byte, skip, starts_with};
 
@@ -9,7 +7,7 @@ use super::bytes::{byte, skip, starts_with};
 const ESCAPES: &[&str] = &["\x1b", "\\u001b", "\\x1b", "\\033", "\\e", "\\u{1b}", "^["];
 
 pub struct Uncoloured<'a> {
-    bytes: Cow<'a, [u8]>,
+    bytes: &'a [u8],
     cuts: Vec<Cut>,
 }
 
@@ -21,9 +19,11 @@ struct Cut {
 }
 
 impl<'a> Uncoloured<'a> {
-    pub fn new(text: &'a str) -> Self {
+    /// `bytes` is room to work in. Used again, it spares a large text as many fresh pages.
+    pub fn new(text: &'a str, bytes: &'a mut Vec<u8>) -> Self {
         let text = text.as_bytes();
-        let (mut bytes, mut cuts, mut copied) = (Vec::new(), Vec::<Cut>::new(), 0);
+        let (mut cuts, mut copied) = (Vec::<Cut>::new(), 0);
+        bytes.clear();
         for start in memchr::memchr3_iter(0x1b, b'\\', b'^', text) {
             let Some(length) = code_length(&text[start..]).filter(|_| start >= copied) else { continue };
             bytes.extend_from_slice(&text[copied..start]);
@@ -32,19 +32,19 @@ impl<'a> Uncoloured<'a> {
             cuts.push(Cut { at: bytes.len(), removed: copied - bytes.len() });
         }
         if cuts.is_empty() {
-            return Self { bytes: Cow::Borrowed(text), cuts };
+            return Self { bytes: text, cuts };
         }
         bytes.extend_from_slice(&text[copied..]);
-        Self { bytes: Cow::Owned(bytes), cuts }
+        Self { bytes, cuts }
     }
 
     pub fn bytes(&self) -> &[u8] {
-        &self.bytes
+        self.bytes
     }
 
     /// Where a code was all that parted two words.
     pub fn seams(&self) -> impl Iterator<Item = usize> {
-        self.cuts.iter().map(|cut| cut.at).filter(|&at| !super::bytes::starts_word(&self.bytes, at))
+        self.cuts.iter().map(|cut| cut.at).filter(|&at| !super::bytes::starts_word(self.bytes, at))
     }
 
     /// The ranges of the original text that `span` covers, leaving out the codes inside it.

@@ -69,17 +69,17 @@ impl std::fmt::Display for Redacted {
 
 /// The same text with its secrets replaced; nothing else changes.
 pub fn redact(text: &str) -> Redacted {
-    let mut clean: Option<String> = None;
+    let (mut clean, mut room): (Option<String>, _) = (None, Vec::new());
     for _ in 0..ROUNDS {
-        let Some(cleaner) = replace_secrets(clean.as_deref().unwrap_or(text)) else { break };
+        let Some(cleaner) = replace_secrets(clean.as_deref().unwrap_or(text), &mut room) else { break };
         clean = Some(cleaner);
     }
     Redacted(clean.unwrap_or_else(|| text.to_owned()))
 }
 
 /// `None` if the text holds no secret.
-fn replace_secrets(text: &str) -> Option<String> {
-    let shown = Uncoloured::new(text);
+fn replace_secrets(text: &str, room: &mut Vec<u8>) -> Option<String> {
+    let shown = Uncoloured::new(text, room);
     let mut secrets = scan::secrets(shown.bytes());
     secrets.extend(shown.seams().filter_map(|seam| shapes::after_seam(shown.bytes(), seam)));
     secrets.retain(|secret| !secret.is_empty());

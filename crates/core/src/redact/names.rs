@@ -1,6 +1,6 @@
 //! Which names announce a secret, and how surely.
 
-use super::bytes::{ends_with, is_alphanumeric, is_one_of, skip_back};
+use super::bytes::{ends_with, ends_with_one_of, is_alphanumeric, is_one_of, skip_back};
 
 /// One of these is in every name that `kind` knows.
 pub const STEMS: &[&str] = &[
@@ -95,7 +95,7 @@ pub fn kind(name: &[u8], previous: &[u8]) -> Option<Kind> {
     let shouted = !name.iter().any(u8::is_ascii_lowercase);
     let is = |words| is_one_of(last, words);
     let after = |words| is_one_of(qualifier, words);
-    let ends = |words: &str| words.split(' ').any(|word| ends_with(last, word));
+    let ends = |words| ends_with_one_of(last, words);
 
     let kind = if ends(PASSWORDS) || is("pwd pw psk") || is("secret") && shouted {
         Kind::Password

@@ -11,6 +11,7 @@ const KEY_FENCE: u8 = 16;
 const UNPREFIXED_TOKEN: u8 = 32;
 
 const SLOT_BITS: u32 = 15;
+const BLOCK: usize = u32::BITS as usize;
 
 /// For each hash of three bytes, the finders to wake.
 static FINDERS: [u8; 1 << SLOT_BITS] = {
@@ -41,10 +42,13 @@ static FINDERS: [u8; 1 << SLOT_BITS] = {
     finders
 };
 
-/// Ignores letter case.
 const fn slot(first: u8, second: u8, third: u8) -> usize {
-    let folded = u32::from_le_bytes([first, second, third, 0]) | 0x0020_2020;
-    (folded.wrapping_mul(0x9e37_79b1) >> (32 - SLOT_BITS)) as usize
+    slot_of([first, second, third, 0])
+}
+
+/// Ignores letter case, and the fourth byte, which the product pushes out: four bytes are read at once, three are not.
+const fn slot_of(bytes: [u8; 4]) -> usize {
+    ((u32::from_le_bytes(bytes) | 0x0020_2020).wrapping_mul(0x9e37_7900) >> (32 - SLOT_BITS)) as usize
 }
 
 /// The secrets in `text`, in no order and perhaps overlapping.
@@ -81,16 +85,23 @@ pub fn secrets(text: &[u8]) -> Vec<Span> {
 }
 
 fn wake_ups(text: &[u8]) -> impl Iterator<Item = (usize, u8)> {
-    let mut at = 0;
+    let (mut block, mut next_block, mut waking) = (0, 0, 0u32);
     std::iter::from_fn(move || {
-        // A loop of its own stays in registers.
-        while let [first, second, third, ..] = text[at..] {
-            at += 1;
-            let finders = FINDERS[slot(first, second, third)];
-            if finders != 0 {
-                return Some((at - 1, finders));
-            }
+        while waking == 0 {
+            (block, next_block) = (next_block, next_block + BLOCK);
+            waking = wake_ups_in_block(text.get(block..)?);
         }
-        None
+        let at = block + waking.trailing_zeros() as usize;
+        waking &= waking - 1;
+        Some((at, FINDERS[slot(text[at], text[at + 1], text[at + 2])]))
     })
+}
+
+/// One bit for each of the first `BLOCK` places. With no branch for each byte, there is none to guess wrong.
+fn wake_ups_in_block(text: &[u8]) -> u32 {
+    let add = |bits: u32, slot: usize| bits * 2 + u32::from(FINDERS[slot] != 0);
+    match text.first_chunk::<{ BLOCK + 3 }>() {
+        Some(block) => block.array_windows().rev().map(|&run| slot_of(run)).fold(0, add),
+        None => text.windows(3).take(BLOCK).rev().map(|run| slot(run[0], run[1], run[2])).fold(0, add),
+    }
 }

@@ -14,13 +14,30 @@ pub const INFIXES: &[&str] = &[":AA", "8Q~", "7Q~", ".atlasv1.", "JQQJ99", "-us"
 /// Prefixes of two bytes: Twilio's, and how the number at the start of a Discord token reads in base64.
 pub const SHORT_PREFIXES: &[&[u8; 2]] = &[b"SK", b"MT", b"Mj", b"Mz", b"ND", b"NT", b"Nj", b"Nz", b"OD", b"OT"];
 
+/// The formats chained by the first two bytes of their prefix: where each chain starts, and what follows each format.
+static CHAINS: ([u16; 256], [u16; FORMATS.len()]) = {
+    let (mut first, mut next) = ([u16::MAX; 256], [u16::MAX; FORMATS.len()]);
+    let mut index = FORMATS.len();
+    while index > 0 {
+        index -= 1;
+        let chain = chain_of(FORMATS[index].prefix.as_bytes());
+        (next[index], first[chain]) = (first[chain], index as u16);
+    }
+    (first, next)
+};
+
+const fn chain_of(start: &[u8]) -> usize {
+    start[0].wrapping_mul(31).wrapping_add(start[1]) as usize
+}
+
 /// The vendor's token that starts at `at`.
 pub fn token(text: &[u8], at: usize) -> Option<Span> {
     let start = text.get(at..at + 3)?;
-    let (first, third) = (start[0], start[2]);
-    FORMATS.iter().find_map(|format| {
+    let (first, next) = &CHAINS;
+    let chain = std::iter::successors(Some(first[chain_of(start)]), |&index| next.get(usize::from(index)).copied());
+    chain.map_while(|index| FORMATS.get(usize::from(index))).find_map(|format| {
         let prefix = format.prefix.as_bytes();
-        (prefix[0] == first && prefix[2] == third && text[at..].starts_with(prefix)).then(|| body(text, at, format))?
+        (prefix[2] == start[2] && text[at..].starts_with(prefix)).then(|| body(text, at, format))?
     })
 }
 
