@@ -42,6 +42,15 @@ fn a_log_gives_one_brief_however_it_was_saved() {
 }
 
 #[test]
+fn an_accent_or_a_space_has_one_spelling_in_a_fingerprint() {
+    let sandbox = Sandbox::new();
+    let fingerprint = |error: &str| sandbox.pipe(&["analyze", "--json"], error).json()["fingerprint"].clone();
+    let composed = fingerprint("ModuleNotFoundError: No module named 'caf\u{e9}'");
+    assert_eq!(fingerprint("ModuleNotFoundError: No\u{a0}module named 'cafe\u{301}'"), composed);
+    assert_ne!(fingerprint("ModuleNotFoundError: No module named 'cafe'"), composed);
+}
+
+#[test]
 fn settings_hold_however_they_were_saved() {
     let sandbox = Sandbox::new();
     let user = sandbox.write(sandbox.state().join("config.toml"), "[guard]\namnesty = 7\nmode = 'off'\n");

@@ -2,6 +2,9 @@
 
 use std::borrow::Cow;
 
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
 /// The input is not text that Moth can read.
 #[derive(Debug, thiserror::Error)]
 #[error("it holds NUL bytes, so it is binary data, or UTF-16 without a byte order mark")]
@@ -42,6 +45,15 @@ pub fn plain(text: &str) -> Cow<'_, str> {
     }
     shown.pop();
     Cow::Owned(shown)
+}
+
+/// With each accent joined to its letter, and ordinary spaces: macOS and web pages spell the same text otherwise.
+pub fn composed(text: Cow<'_, str>) -> Cow<'_, str> {
+    const NO_BREAK: [char; 2] = ['\u{a0}', '\u{202f}'];
+    if text.is_ascii() || !text.contains(|c| NO_BREAK.contains(&c) || is_combining_mark(c)) {
+        return text;
+    }
+    text.nfc().map(|c| if NO_BREAK.contains(&c) { ' ' } else { c }).collect()
 }
 
 /// One line of at most `limit` characters, with nothing in it that a terminal or a model could not see.

@@ -56,7 +56,7 @@ pub struct Finding {
 }
 
 pub fn examine(failure: &Failure<'_>) -> Finding {
-    let shown = window::readable(failure.output);
+    let shown = text::composed(window::readable(failure.output));
     let lines = lines::split(&shown);
     let lines = window::failing_step(&lines);
     let cause = formats::root_cause(lines);
