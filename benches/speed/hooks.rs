@@ -68,7 +68,7 @@ impl Project {
             [(run.clone(), missing_module(&module)), (install, String::new()), (run, String::new())].map(
                 |(command, output)| {
                     json!({
-                        "event": "after_call", "session": format!("past {}", number / 100), "cwd": root, "tool": "Bash",
+                        "event": "after_call", "session": format!("past {}", number / 5), "cwd": root, "tool": "Bash",
                         "kind": "shell", "input": { "command": command }, "ok": output.is_empty(), "output": output,
                     })
                 },
