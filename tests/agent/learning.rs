@@ -115,6 +115,13 @@ fn a_rewrite_is_kept_as_a_difference_and_made_in_the_present_command() {
             "peek b --tail 5",
         ),
         (
+            "error: could not determine which binary to run. Use the `--bin` option",
+            "cargo run -p desk",
+            "cargo run -p desk --bin desk",
+            "cargo run -q",
+            "cargo run -q --bin desk",
+        ),
+        (
             "Error: APP_MODE is not set",
             "./serve --once",
             "APP_MODE=dev ./serve --once",

@@ -185,3 +185,20 @@ fn a_file_that_the_passing_command_wrote_is_not_its_cure() {
     agent.passes("./export out.csv");
     agent.later("./export out.csv", "error: the ledger is out of balance").fix(None);
 }
+
+#[test]
+fn another_way_to_the_same_subcommand_needs_two_sessions() {
+    let (mut agent, error) = (Agent::new(), "error: unrecognized subcommand 'next'");
+    for _ in 0..2 {
+        agent.later("cargo run --bin app -- desk task next", error).fix(None);
+        agent.passes("cargo desk task next");
+    }
+    agent.later("cargo run --bin app -- desk task next", error).corrects(Some("cargo desk task next"));
+}
+
+#[test]
+fn a_query_that_only_holds_the_missing_name_is_not_pointed_to() {
+    let (mut agent, error) = (Agent::new(), "Error: in prepare, no such table: orders");
+    agent.cures("sqlite3 a.db 'select * from orders'", error, &["sqlite3 b.db 'delete from orders'", "make docs"]);
+    agent.later("sqlite3 a.db 'select * from orders'", error).fix(None);
+}

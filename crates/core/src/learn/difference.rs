@@ -97,7 +97,13 @@ impl<'a> Difference<'a> {
     fn arguments(&mut self) {
         let (old, new) = (self.old.arguments(), self.new.words.get(self.new_arguments_at()..).unwrap_or_default());
         let only_in = |these: &[String], those: &[String]| -> Vec<usize> {
-            (0..these.len()).filter(|at| !those.iter().any(|word| bare(word) == bare(&these[*at]))).collect()
+            let count =
+                |words: &[String], at: usize| words.iter().filter(|word| bare(word) == bare(&these[at])).count();
+            // A new flag's value may repeat a word that was there already.
+            let is_value = |at: usize| at > 0 && is_flag(&these[at - 1]) && count(those, at - 1) == 0;
+            (0..these.len())
+                .filter(|&at| count(those, at) == 0 || is_value(at) && count(these, at) > count(those, at))
+                .collect()
         };
         let (mut removed, mut added) = (only_in(old, new), only_in(new, old));
         removed.retain(|&at| {

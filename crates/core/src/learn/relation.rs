@@ -42,6 +42,8 @@ pub fn relate(old: &Invocation, new: &Invocation, symptom: &Symptom) -> Relation
 fn other_opening(old: &Invocation, new: &Invocation, symptom: &Symptom) -> Option<(Change, Certainty)> {
     let (was, now) = (&old.words[old.program_at..], &new.words[new.program_at..]);
     let kept = was.iter().rev().zip(now.iter().rev()).take_while(|(a, b)| a == b).count();
+    // The program alone would not say what has changed.
+    let kept = kept.min(now.len().saturating_sub(2));
     let lengths = |kept: usize| (was.len() - kept, now.len() - kept);
     // Longer openings first: the error may spell out more of the right one than has changed.
     let hinted = (0..=kept).find(|kept| lengths(*kept).1 >= 2 && symptom.hints_at(&now[..lengths(*kept).1].join(" ")));

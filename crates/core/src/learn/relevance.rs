@@ -92,7 +92,7 @@ impl Symptom {
             stem == squeezed(name) || stem.len() >= 3 && squeezed(name).contains(&stem)
         });
         let distinctive = name.len() >= 4 && (bare(word).contains(['/', '_']) || self.subject.is_none());
-        holds_subject || distinctive && has_word(&self.key_line, name)
+        !name.contains(' ') && (holds_subject || distinctive && has_word(&self.key_line, name))
     }
 
     /// The operands of a command that tie it to the error: what the error names, or what its hint says to run.
