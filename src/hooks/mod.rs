@@ -14,12 +14,14 @@ use moth_store::{Events, Home, health};
 
 use crate::json;
 
+pub fn is_disabled() -> bool {
+    std::env::var("MOTH_DISABLE").is_ok_and(|value| !["", "0", "false"].contains(&value.trim().to_lowercase().as_str()))
+}
+
 pub fn run(client: &str) {
     // Some clients read standard error as the hook's answer.
     panic::set_hook(Box::new(|_| {}));
-    let off = std::env::var("MOTH_DISABLE")
-        .is_ok_and(|value| !["", "0", "false"].contains(&value.trim().to_lowercase().as_str()));
-    let mut door = Home::locate().ok().filter(|_| !off).map(|home| Door::new(home, client));
+    let mut door = Home::locate().ok().filter(|_| !is_disabled()).map(|home| Door::new(home, client));
     match &mut door {
         _ if client == "generic" => generic::serve(door.as_mut()),
         Some(door) => drop(door.guarded(|door| answer_once(client, door))),

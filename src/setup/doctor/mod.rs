@@ -99,8 +99,7 @@ fn examine() -> Result<Report> {
 /// A wired client that lies unused is no fault, as long as Moth fires in another.
 fn why_silent(clients: &[ClientReport]) -> Option<Finding> {
     let wired = || clients.iter().filter(|it| !it.wired.is_empty());
-    let switch = std::env::var("MOTH_DISABLE").unwrap_or_default().trim().to_lowercase();
-    if !matches!(switch.as_str(), "" | "0" | "false") {
+    if crate::hooks::is_disabled() {
         Some(finding("MOTH_DISABLE turns every hook off.", "Unset it, and restart the client."))
     } else if wired().next().is_none() {
         Some(finding("Moth is not wired into any client.", "Run `moth init`."))
