@@ -31,6 +31,7 @@ pub trait Memory {
     fn streak(&self, call: &str) -> Result<Option<Streak>, Self::Error>;
     fn save_streak(&self, call: &str, streak: &Streak) -> Result<(), Self::Error>;
     fn end_streak(&self, call: &str) -> Result<(), Self::Error>;
+    fn has_other_streaks(&self, call: &str) -> Result<bool, Self::Error>;
     /// Ends every streak in the worktree but that of `call`.
     fn end_other_streaks(&self, call: &str) -> Result<(), Self::Error>;
     fn bans(&self) -> Result<Vec<Redacted>, Self::Error>;

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use moth_core::digest;
 use moth_core::engine;
-use moth_core::event::{Event, Happening, Reply};
+use moth_core::event::{Event, Happening, Kind, Reply};
 use rusqlite::params;
 
 use crate::database::{Access, Patience};
@@ -62,7 +62,13 @@ impl Store {
     fn handle(&mut self, event: &Event) -> Result<Reply> {
         let (settings, clock) = (self.settings(), crate::now());
         let starts = matches!(event.happening, Happening::SessionStart | Happening::Prompt { brief: true });
-        if !matches!(event.happening, Happening::BeforeCall(_) | Happening::SessionEnd) {
+        let may_recall = match &event.happening {
+            Happening::BeforeCall(_) | Happening::SessionEnd => false,
+            // Only a shell can hide a failure.
+            Happening::AfterCall(call, result) => call.kind == Kind::Shell || result.ok != Some(true),
+            _ => true,
+        };
+        if may_recall {
             team::index::refresh(self)?;
         }
         let now = event.time.unwrap_or(clock);

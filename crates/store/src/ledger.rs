@@ -48,15 +48,6 @@ impl Ledger<'_> {
     pub fn history(&self, key: &str) -> Result<Option<f64>> {
         Ok(column(self.connection, "SELECT mark FROM history WHERE key = ?", [key])?.pop())
     }
-
-    /// A delete takes the write lock even when there is nothing to delete.
-    fn delete_streaks(&self, which: &str, call: &str) -> Result<()> {
-        let rows = format!("FROM streaks WHERE root = ? AND call {which} ?");
-        if self.connection.prepare_cached(&format!("SELECT 1 {rows}"))?.exists([self.root, call])? {
-            self.execute(&format!("DELETE {rows}"), [self.root, call])?;
-        }
-        Ok(())
-    }
 }
 
 pub(crate) fn tally_name(what: Tally) -> &'static str {
@@ -201,11 +192,25 @@ impl Memory for Ledger<'_> {
     }
 
     fn end_streak(&self, call: &str) -> Result<()> {
-        self.delete_streaks("=", call)
+        // A delete takes the write lock even when there is nothing to delete.
+        if self.streak(call)?.is_some() {
+            self.execute("DELETE FROM streaks WHERE root = ? AND call = ?", [self.root, call])?;
+        }
+        Ok(())
+    }
+
+    fn has_other_streaks(&self, call: &str) -> Result<bool> {
+        Ok(self
+            .connection
+            .prepare_cached("SELECT 1 FROM streaks WHERE root = ? AND call != ?")?
+            .exists([self.root, call])?)
     }
 
     fn end_other_streaks(&self, call: &str) -> Result<()> {
-        self.delete_streaks("!=", call)
+        if self.has_other_streaks(call)? {
+            self.execute("DELETE FROM streaks WHERE root = ? AND call != ?", [self.root, call])?;
+        }
+        Ok(())
     }
 
     fn bans(&self) -> Result<Vec<Redacted>> {

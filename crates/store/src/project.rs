@@ -38,7 +38,12 @@ impl Project {
     pub fn find(cwd: &Path) -> Self {
         let cwd = resolve(cwd);
         let marked = |folder: &&Path| [".git", ".moth"].iter().any(|mark| is_project_mark(folder, mark));
-        let root = cwd.ancestors().find(marked).or_else(|| package_folder(&cwd)).unwrap_or(&cwd).to_owned();
+        let root = cwd
+            .ancestors()
+            .find(marked)
+            .or_else(|| cwd.ancestors().find(|folder| has_manifest(folder)))
+            .unwrap_or(&cwd)
+            .to_owned();
         let git = root.ancestors().find_map(git_folder);
         let repository = git.as_ref().map_or_else(|| root.clone(), |git| common_folder(git));
         Self { root, repository, git }
@@ -50,8 +55,9 @@ impl Project {
 
     /// The folder of the nearest manifest, relative to the root. `None` at the root itself.
     pub fn package(&self, folder: &Path) -> Option<String> {
-        let package = package_folder(folder)?.strip_prefix(&self.root).ok()?;
-        Some(package.to_string_lossy().replace('\\', "/")).filter(|package| !package.is_empty())
+        let mut below_root =
+            folder.strip_prefix(&self.root).ok()?.ancestors().filter(|part| !part.as_os_str().is_empty());
+        Some(below_root.find(|part| has_manifest(&self.root.join(part)))?.to_string_lossy().replace('\\', "/"))
     }
 
     pub fn branch(&self) -> Option<String> {
@@ -105,8 +111,8 @@ fn is_project_mark(folder: &Path, mark: &str) -> bool {
     folder.join(mark).exists() && !(mark == ".moth" && is_home(folder))
 }
 
-fn package_folder(folder: &Path) -> Option<&Path> {
-    folder.ancestors().find(|folder| MANIFESTS.iter().any(|manifest| folder.join(manifest).exists()))
+fn has_manifest(folder: &Path) -> bool {
+    MANIFESTS.iter().any(|manifest| folder.join(manifest).exists())
 }
 
 /// In a worktree or a submodule, `.git` is a file that names the real folder.

@@ -21,7 +21,7 @@ impl<M: Memory> Turn<'_, M> {
         let key = self.call_key(call);
         let reply = self.consult_streak(call, &key)?;
         // With parallel agents, the change may land before this call reports back.
-        if reply.block.is_none() && may_write(call, script.as_ref()) {
+        if reply.block.is_none() && self.memory.has_other_streaks(&key)? && may_write(call, script.as_ref()) {
             self.note_change(&key)?;
         }
         Ok(reply)
