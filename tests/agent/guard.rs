@@ -54,6 +54,7 @@ fn the_modes_and_the_numbers_are_settings() {
     for (settings, wanted) in [
         ("[guard]\nmode = 'off'", "......"),
         ("[guard]\nmode = 'warn'", "......"),
+        ("[guard]\nfailures = 1", ".xxx.x"),
         ("[guard]\nfailures = 3\namnesty = 1", "...x.."),
         ("[guard]\nwindow_seconds = 2", "......"),
         ("[guard]\nfailures = 'many'\namnesty = 2", "..xx.."),
@@ -138,6 +139,7 @@ fn a_running_job_or_a_clock_that_jumped_back_lifts_the_guard() {
 #[test]
 fn a_ban_has_no_window_and_no_amnesty() {
     let mut agent = Agent::new();
+    agent.passes("git push").ran();
     agent.sandbox.run(&["forbid", "git", "push"]).ok();
     agent.sandbox.run(&["forbid", "webfetch"]).ok();
     for command in

@@ -61,6 +61,10 @@ impl Streak {
         self.times.iter().filter(|time| (0.0..=f64::from(settings.window_seconds)).contains(&(now - **time))).count()
     }
 
+    pub fn is_repeated(&self) -> bool {
+        self.times.len() > 1
+    }
+
     pub fn last_failure(&self) -> f64 {
         self.times.last().copied().unwrap_or_default()
     }

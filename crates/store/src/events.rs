@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use moth_core::digest;
 use moth_core::engine;
 use moth_core::event::{Event, Happening, Kind, Reply};
+use moth_core::settings::Settings;
 use rusqlite::params;
 
 use crate::database::{Access, Patience};
@@ -49,18 +50,23 @@ impl Events {
     pub fn handle(&mut self, event: &Event) -> Result<Reply> {
         let first = std::mem::take(&mut self.fresh);
         let store = self.store(&event.cwd);
+        let settings = store.settings();
+        let asks_to_run = matches!(event.happening, Happening::BeforeCall(_)) && settings.guard.failures > 1;
+        if asks_to_run && store.site.quiet_marker.exists() {
+            return Ok(Reply::default());
+        }
         if first {
             store.database.seize();
         }
-        let reply = store.handle(event);
+        let reply = store.handle(event, &settings, asks_to_run);
         store.database.release();
         reply
     }
 }
 
 impl Store {
-    fn handle(&mut self, event: &Event) -> Result<Reply> {
-        let (settings, clock) = (self.settings(), crate::now());
+    fn handle(&mut self, event: &Event, settings: &Settings, mark_quiet: bool) -> Result<Reply> {
+        let clock = crate::now();
         let starts = matches!(event.happening, Happening::SessionStart | Happening::Prompt { brief: true });
         let may_recall = match &event.happening {
             Happening::BeforeCall(_) | Happening::SessionEnd => false,
@@ -73,7 +79,10 @@ impl Store {
         }
         let now = event.time.unwrap_or(clock);
         let handled = self.transact(Access::MostlyRead, now, |work| {
-            let handled = work.scene(&settings, false, |scene| engine::handle(event, &work.ledger, scene))?;
+            let handled = work.scene(settings, false, |scene| engine::handle(event, &work.ledger, scene))?;
+            if mark_quiet {
+                work.ledger.mark_if_quiet()?;
+            }
             if starts || handled.reply.fingerprint.is_some() {
                 // An event from the future must not age out the present.
                 upkeep::prune_daily(&work.ledger, now.min(clock))?;

@@ -29,6 +29,7 @@ pub(crate) struct Ledger<'a> {
     pub root: &'a str,
     pub now: f64,
     pub last_session: &'a LastSession,
+    pub quiet_marker: &'a std::path::Path,
 }
 
 impl Ledger<'_> {
@@ -187,8 +188,8 @@ impl Memory for Ledger<'_> {
         self.execute(
             "INSERT OR REPLACE INTO streaks VALUES (?, ?, ?, ?)",
             params![self.root, call, streak.last_failure(), json(streak)],
-        )
-        .map(drop)
+        )?;
+        if streak.is_repeated() { self.end_quiet() } else { Ok(()) }
     }
 
     fn end_streak(&self, call: &str) -> Result<()> {

@@ -13,6 +13,7 @@ mod ledger;
 pub mod manage;
 mod project;
 pub mod project_rules;
+mod quiet;
 pub mod settings;
 mod store;
 pub mod team;

@@ -31,6 +31,7 @@ pub(crate) struct Site {
     pub patience: Patience,
     pub root: String,
     pub root_key: String,
+    pub quiet_marker: std::path::PathBuf,
 }
 
 /// What a piece of work may use.
@@ -51,7 +52,8 @@ impl Store {
         let database =
             Database::new(home.state_dir().join("projects").join(format!("{name}.db")), MIGRATIONS, patience);
         let root = project.root.to_string_lossy().into_owned();
-        let site = Site { home, project, patience, root_key: digest::of(&[&root]), root };
+        let quiet_marker = database.path.with_extension("quiet");
+        let site = Site { quiet_marker, home, project, patience, root_key: digest::of(&[&root]), root };
         Self { site, database, salt: None, last_session: LastSession::default() }
     }
 
@@ -75,7 +77,13 @@ impl Store {
     ) -> Result<T> {
         let (site, known_salt) = (&self.site, self.salt.clone());
         let (value, salt) = self.database.transact(access, |connection| {
-            let ledger = Ledger { connection, root: &site.root_key, now, last_session: &self.last_session };
+            let ledger = Ledger {
+                connection,
+                root: &site.root_key,
+                now,
+                last_session: &self.last_session,
+                quiet_marker: &site.quiet_marker,
+            };
             let salt = known_salt.clone().map_or_else(|| prepare(&ledger), Ok)?;
             Ok((work(&Work { ledger, site, salt: &salt })?, salt))
         })?;

@@ -11,7 +11,8 @@ impl Store {
     pub fn forbid(&mut self, tool: &str) -> Result<String> {
         let ban = tidy(tool)?;
         self.transact(Access::Write, crate::now(), |work| {
-            work.ledger.execute("INSERT OR IGNORE INTO bans VALUES (?, ?)", [work.ledger.root, &ban])
+            work.ledger.execute("INSERT OR IGNORE INTO bans VALUES (?, ?)", [work.ledger.root, &ban])?;
+            work.ledger.end_quiet()
         })?;
         Ok(ban)
     }
