@@ -67,7 +67,7 @@ impl Scan for str {
     }
 
     fn base_name(&self) -> &str {
-        self.trim_end_matches(['/', '\\']).rsplit(['/', '\\']).next().unwrap_or(self)
+        crate::paths::base_name(self)
     }
 
     fn extension(&self) -> Option<&str> {
