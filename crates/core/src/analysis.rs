@@ -73,11 +73,8 @@ pub fn brief<M: Memory>(
             similar(memory, diagnosis)?.rank(&place, scene.now),
         )
     };
-    for index in (0..similar.fixes.len()).rev() {
-        if memory.is_forgotten(&finding.fingerprint, &similar.fixes[index].fix.id)? {
-            similar.fixes.remove(index);
-        }
-    }
+    let forgotten = memory.forgotten(&finding.fingerprint)?;
+    similar.fixes.retain(|known| !known.fix.is_among(&forgotten));
     // A project's rule may have come with a clone, so its words are given as a quotation.
     let of_rule = |words: &Redacted| match explanation.from_project {
         true => Redacted::derived(format!("A rule in this project says: {}", wording::quoted(words, 400))),

@@ -1,7 +1,7 @@
 //! A finding together with its explanation.
 
 use crate::diagnose::{self, Confidence, Failure, Finding};
-use crate::digest;
+use crate::identity;
 use crate::lookup::Lookup;
 use crate::rules::{Explanation, Origin, Rules};
 
@@ -20,10 +20,10 @@ impl Diagnosis {
 
     /// Shared by errors that word one fault of the set-up differently, so that they can share a cure.
     pub fn kin(&self) -> Option<String> {
-        let Explanation { rule, subject, origin, confidence, from_project, .. } = &self.explanation;
+        let Explanation { first_id, subject, origin, confidence, from_project, .. } = &self.explanation;
         let specific = *confidence == Confidence::High;
-        let rule = rule.as_deref().filter(|_| specific && !from_project && *origin == Origin::Environment)?;
-        Some(digest::of(&[rule, subject.as_deref().unwrap_or_default()]))
+        let rule = first_id.as_deref().filter(|_| specific && !from_project && *origin == Origin::Environment)?;
+        Some(identity::kin(rule, subject.as_deref().unwrap_or_default()))
     }
 
     /// Whether the error says enough for the same cure to be right next time.

@@ -6,7 +6,7 @@ use crate::event::Evidence;
 use crate::learn::Rewrite;
 use crate::redact::Redacted;
 use crate::shell::{self, Risk};
-use crate::{digest, text};
+use crate::text;
 
 /// The longest text of a fix in a hook's advice.
 const TOLD_LIMIT: usize = 280;
@@ -33,21 +33,6 @@ pub enum Cure {
 impl Cure {
     pub fn described(text: Redacted) -> Self {
         Self::Described { text, verification: None, notes: None }
-    }
-
-    /// Equal for cures that come to the same thing.
-    pub fn id(&self) -> String {
-        let gist = match self {
-            Self::Rewrite(rewrite) => rewrite.gist(),
-            Self::Preparation { commands } => {
-                commands.iter().map(|command| crate::learn::gist(command)).collect::<Vec<_>>().join("\n")
-            }
-            Self::Edit { files, .. } => files.iter().map(Redacted::as_str).collect::<Vec<_>>().join("\n"),
-            Self::Described { text, .. } => {
-                text::one_line(text, usize::MAX).trim_end_matches('.').replace('`', "").to_lowercase()
-            }
-        };
-        digest::of(&[self.kind(), &gist])[..10].to_owned()
     }
 
     pub fn kind(&self) -> &'static str {
@@ -179,6 +164,16 @@ impl Fix {
             passed: None,
             records,
         }
+    }
+
+    /// Whether it is this cure, by what is known of tools today.
+    pub fn is(&self, cure: &Cure) -> bool {
+        let id = cure.id();
+        self.id == id || self.cure.id() == id
+    }
+
+    pub fn is_among(&self, ids: &[String]) -> bool {
+        ids.contains(&self.id) || self.cure.answers_to(ids)
     }
 
     pub fn add_session(&mut self, session: &str) {

@@ -146,8 +146,7 @@ impl Lesson {
 
     /// The fix with this cure, added if it is new. The weakest fix makes room for it.
     pub fn fix_for(&mut self, cure: &Cure, evidence: Evidence, now: f64) -> &mut Fix {
-        let id = cure.id();
-        let index = self.fixes.iter().position(|fix| fix.id == id).unwrap_or_else(|| {
+        let index = self.fixes.iter().position(|fix| fix.is(cure)).unwrap_or_else(|| {
             if self.fixes.len() >= FIXES_KEPT {
                 self.fixes.sort_by(|a, b| b.strength().total_cmp(&a.strength()).then(b.time.total_cmp(&a.time)));
                 self.fixes.pop();
@@ -173,7 +172,7 @@ impl Lesson {
         self.calls += other.calls;
         self.remedy = self.remedy.take().or(other.remedy);
         for fix in other.fixes {
-            match self.fixes.iter_mut().find(|own| own.id == fix.id) {
+            match self.fixes.iter_mut().find(|own| own.is(&fix.cure)) {
                 Some(own) => own.absorb(fix),
                 None => self.fixes.push(fix),
             }

@@ -11,6 +11,7 @@ pub mod engine;
 pub mod event;
 pub mod fix;
 pub mod guard;
+pub mod identity;
 pub mod learn;
 pub mod lesson;
 pub mod lookup;

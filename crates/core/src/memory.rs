@@ -17,8 +17,8 @@ pub trait Memory {
     fn lesson(&self, fingerprint: &str) -> Result<Option<Lesson>, Self::Error>;
     fn lessons(&self, which: Query<'_>) -> Result<Vec<Lesson>, Self::Error>;
     fn save_lesson(&self, lesson: &Lesson) -> Result<(), Self::Error>;
-    /// Whether a user has removed this fix for good.
-    fn is_forgotten(&self, fingerprint: &str, fix: &str) -> Result<bool, Self::Error>;
+    /// The ids of the fixes that a user has removed for good from this error.
+    fn forgotten(&self, fingerprint: &str) -> Result<Vec<String>, Self::Error>;
     fn team_records(&self, which: Query<'_>) -> Result<Vec<TeamRecord>, Self::Error>;
 
     /// Notes the error that a call last met, for whichever session sees that call pass.

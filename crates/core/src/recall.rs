@@ -55,7 +55,7 @@ impl Pool {
 
     fn add(&mut self, mut fix: Fix, exact: bool, from_team: bool) {
         let text = fix.cure.text();
-        match self.fixes.iter_mut().find(|known| known.fix.id == fix.id || known.fix.cure.text() == text) {
+        match self.fixes.iter_mut().find(|known| known.fix.is(&fix.cure) || known.fix.cure.text() == text) {
             Some(known) => {
                 if from_team && !known.from_team {
                     // What worked on this machine keeps its form, which can correct a command.
@@ -147,11 +147,10 @@ impl Recall {
             pool.add_record(record, exact);
         }
         pool.fixes.retain(|known| known.fits(diagnosis, command));
-        for index in (0..pool.fixes.len()).rev() {
+        if pool.fixes.iter().any(|known| !known.exact) {
             // A fix that a user removed must not come back by way of a kindred error.
-            if !pool.fixes[index].exact && memory.is_forgotten(fingerprint, &pool.fixes[index].fix.id)? {
-                pool.fixes.remove(index);
-            }
+            let forgotten = memory.forgotten(fingerprint)?;
+            pool.fixes.retain(|known| known.exact || !known.fix.is_among(&forgotten));
         }
         Ok(pool.rank(place, now))
     }

@@ -110,11 +110,8 @@ impl Memory for Ledger<'_> {
         self.execute(sql, values).map(drop)
     }
 
-    fn is_forgotten(&self, fingerprint: &str, fix: &str) -> Result<bool> {
-        Ok(self
-            .connection
-            .prepare_cached("SELECT 1 FROM forgotten WHERE fingerprint = ? AND fix = ?")?
-            .exists([fingerprint, fix])?)
+    fn forgotten(&self, fingerprint: &str) -> Result<Vec<String>> {
+        column(self.connection, "SELECT fix FROM forgotten WHERE fingerprint = ?", [fingerprint])
     }
 
     fn team_records(&self, which: Query<'_>) -> Result<Vec<TeamRecord>> {

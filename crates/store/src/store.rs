@@ -7,6 +7,7 @@ use moth_core::diagnose::FINGERPRINT_VERSION;
 use moth_core::digest;
 use moth_core::engine::Scene;
 use moth_core::fix::Place;
+use moth_core::identity::IDENTITY_VERSION;
 use moth_core::lookup::{Blind, Lookup};
 use moth_core::redact::redact;
 use moth_core::settings::Settings;
@@ -109,6 +110,8 @@ fn prepare(ledger: &Ledger<'_>) -> Result<String> {
     }
     let salt = uuid::Uuid::new_v4().simple().to_string();
     ledger.set_meta("salt", &salt)?;
+    // A database without this row is of version 1.
+    ledger.set_meta("identities", IDENTITY_VERSION)?;
     Ok(salt)
 }
 

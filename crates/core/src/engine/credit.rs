@@ -4,12 +4,12 @@ use super::Turn;
 use crate::diagnosis::Diagnosis;
 use crate::event::{Call, Evidence};
 use crate::fix::{Cure, Fix};
-use crate::learn::{self, Ending, Insight};
+use crate::learn::{Ending, Insight};
 use crate::lesson::{Lesson, Status};
 use crate::memory::{Memory, Tally};
 use crate::recall::Recall;
 use crate::redact::Redacted;
-use crate::{push_bounded, text};
+use crate::{identity, push_bounded, text};
 
 impl<M: Memory> Turn<'_, M> {
     /// Returns what was tried in vain against `present`, the error that this call met.
@@ -69,7 +69,7 @@ impl<M: Memory> Turn<'_, M> {
     fn credit_provisionally(&mut self, lesson: &mut Lesson, cures: &[Cure]) -> Result<(), M::Error> {
         for cure in cures {
             let id = cure.id();
-            let has_worked = lesson.fixes.iter().any(|fix| fix.id == id && fix.sessions.contains(&self.key));
+            let has_worked = lesson.fixes.iter().any(|fix| fix.is(cure) && fix.sessions.contains(&self.key));
             if !has_worked && let Some(fix) = self.credit(lesson, cure, &self.event.cwd, true)? {
                 fix.clear = true;
                 self.session.note_provisional(&lesson.fingerprint, &id);
@@ -79,12 +79,12 @@ impl<M: Memory> Turn<'_, M> {
     }
 
     fn withdraw(&mut self, lesson: &mut Lesson, cures: &[Cure]) {
-        for id in cures.iter().map(Cure::id).filter(|id| self.session.take_provisional(&lesson.fingerprint, id)) {
-            for fix in lesson.fixes.iter_mut().filter(|fix| fix.id == id) {
+        for cure in cures.iter().filter(|cure| self.session.take_provisional(&lesson.fingerprint, &cure.id())) {
+            for fix in lesson.fixes.iter_mut().filter(|fix| fix.is(cure)) {
                 fix.worked = fix.worked.saturating_sub(1);
                 fix.sessions.retain(|session| *session != self.key);
             }
-            lesson.fixes.retain(|fix| fix.id != id || fix.worked > 0);
+            lesson.fixes.retain(|fix| !fix.is(cure) || fix.worked > 0);
         }
     }
 
@@ -116,7 +116,7 @@ impl<M: Memory> Turn<'_, M> {
         folder: &str,
         count: bool,
     ) -> Result<Option<&'l mut Fix>, M::Error> {
-        if self.memory.is_forgotten(&lesson.fingerprint, &cure.id())? {
+        if cure.answers_to(&self.memory.forgotten(&lesson.fingerprint)?) {
             return Ok(None);
         }
         let fix = lesson.fix_for(cure, Evidence::Observed, self.scene.now);
@@ -136,7 +136,7 @@ impl<M: Memory> Turn<'_, M> {
         // Any other edit of the same file is another attempt.
         let is_this = |fix: &Fix, cure: &Cure| match cure {
             Cure::Edit { excerpt, .. } => excerpt.is_some() && fix.cure.text() == cure.text(),
-            _ => fix.id == cure.id() || fix.cure.text() == cure.text(),
+            _ => fix.is(cure) || fix.cure.text() == cure.text(),
         };
         let known = Recall::of(self.memory, diagnosis, None, &Default::default, self.scene.now)?.fixes;
         let followed = |fix: &&Fix| cures.iter().any(|cure| is_this(fix, cure)) || was_followed(fix, ran);
@@ -158,6 +158,6 @@ impl<M: Memory> Turn<'_, M> {
 fn was_followed(fix: &Fix, ran: &[String]) -> bool {
     let Cure::Described { text, .. } = &fix.cure else { return false };
     let named =
-        text.split('`').skip(1).step_by(2).chain([text.as_str()]).filter(|code| code.contains(' ')).map(learn::gist);
-    named.into_iter().any(|named| ran.iter().any(|command| learn::gist(command) == named))
+        text.split('`').skip(1).step_by(2).chain([text.as_str()]).filter(|code| code.contains(' ')).map(identity::gist);
+    named.into_iter().any(|named| ran.iter().any(|command| identity::gist(command) == named))
 }

@@ -150,19 +150,3 @@ pub fn unversioned(word: &str) -> &str {
     let end = word.char_indices().skip(1).find(|(_, c)| "=<>~@[".contains(*c));
     &word[..end.map_or(word.len(), |(at, _)| at)]
 }
-
-/// A package's name, and whether its version is held back: that is often the whole cure.
-fn unpinned(package: &str) -> &str {
-    package.find('<').map_or_else(|| unversioned(package), |at| &package[..=at])
-}
-
-/// What a command comes to, without its launcher, flags and versions.
-pub fn gist(command: &str) -> String {
-    let script = shell::parse(command);
-    let Some(part) = script.parts.last().filter(|part| !part.program().is_empty()) else { return command.to_owned() };
-    let installs = part.effect == Effect::Installs;
-    let words = part.arguments().iter().map(|word| word.text.as_str()).filter(|word| !(installs && is_flag(word)));
-    let mut words: Vec<&str> = words.map(|word| if installs { unpinned(word) } else { word }).collect();
-    words.sort_unstable();
-    format!("{} {}", family(part.program()), words.join(" "))
-}

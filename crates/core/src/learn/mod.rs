@@ -14,7 +14,7 @@ mod step;
 mod verdict;
 
 pub use episode::{Ending, Insight, Sighting};
-pub use invocation::{Invocation, gist};
+pub use invocation::Invocation;
 pub use journal::Journal;
 pub use relevance::Symptom;
 pub use rewrite::Rewrite;

@@ -43,6 +43,9 @@ impl Origin {
 #[serde(deny_unknown_fields)]
 pub struct Rule {
     pub id: String,
+    /// The full id that a built-in rule had before it was moved or renamed. Stored kin are made from it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub formerly: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub stacks: Vec<Stack>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]

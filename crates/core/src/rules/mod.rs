@@ -39,6 +39,8 @@ const MAX_TRAPS: usize = 3;
 pub struct Explanation {
     /// The id of the rule that matched.
     pub rule: Option<String>,
+    /// The id under which that rule was first released.
+    pub first_id: Option<String>,
     /// The rule came with the project, so its words are untrusted.
     pub from_project: bool,
     /// The name at fault: a module, symbol, path, program or flag.
@@ -143,6 +145,7 @@ impl Case<'_> {
         let traps = rule.traps.iter().filter_map(|trap| facts.fill(&[trap])).take(MAX_TRAPS);
         Some(Explanation {
             rule: Some(rule.id.clone()),
+            first_id: Some(rule.formerly.as_ref().unwrap_or(&rule.id).clone()),
             from_project,
             subject: facts.captured("subject").map(finish),
             category: rule.category,
@@ -163,6 +166,7 @@ impl Case<'_> {
         let remedy = self.facts(&named).fill(fallback::remedy(category, origin)).unwrap_or_default();
         Explanation {
             rule: None,
+            first_id: None,
             from_project: false,
             subject: None,
             category,

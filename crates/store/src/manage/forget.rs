@@ -52,6 +52,9 @@ impl Store {
                 )));
             }
             fixes.extend(records.iter().map(|(_, fix)| fix.clone()));
+            // A fix keeps its first id, while its cure would get another from the tools that are known today.
+            let local = lesson.iter().flat_map(|lesson| &lesson.fixes).filter(|fix| wanted(&fix.id));
+            fixes.extend(local.map(|fix| fix.cure.id()));
             let excerpt = described.as_ref().map_or("", |lesson| &lesson.excerpt);
             for fix in &fixes {
                 ledger.execute("INSERT OR IGNORE INTO forgotten VALUES (?, ?, ?)", [&fingerprint, fix, excerpt])?;

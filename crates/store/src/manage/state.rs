@@ -28,7 +28,7 @@ impl Store {
         }
         self.with_team(Access::Write, |work| {
             let (ledger, now) = (&work.ledger, work.ledger.now);
-            if ledger.is_forgotten(&finding.fingerprint, &cure.id())? {
+            if cure.answers_to(&ledger.forgotten(&finding.fingerprint)?) {
                 return Err(Error::Refused("the user has removed that remedy for this error".to_owned()));
             }
             let mut lesson = ledger.lesson(&finding.fingerprint)?.unwrap_or_else(|| {

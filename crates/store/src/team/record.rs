@@ -3,6 +3,7 @@
 use moth_core::diagnose::{Category, FINGERPRINT_VERSION, Stack};
 use moth_core::event::Evidence;
 use moth_core::fix::{Cure, Place};
+use moth_core::identity::IDENTITY_VERSION;
 use moth_core::lesson::Lesson;
 use moth_core::memory::TeamRecord;
 use moth_core::redact::{Redacted, redact};
@@ -18,7 +19,7 @@ pub const MAX_LINE_BYTES: usize = 64 * 1024;
 pub const MAX_FIELD: usize = 4_000;
 const MAX_EXCERPT: usize = 1_000;
 const FIELDS: &str = "timestamp analysis_id fingerprint stack fix_attempted verification_command verification_result worked \
-    notes format id evidence fingerprint_version kin category where error_excerpt";
+    notes format id evidence fingerprint_version identity_version kin category where error_excerpt";
 
 /// The fields down to `notes` are those of the earlier Node Moth.
 #[derive(Serialize)]
@@ -37,6 +38,7 @@ pub struct Written<'a> {
     id: &'a str,
     evidence: Evidence,
     fingerprint_version: u32,
+    identity_version: u32,
     kin: Option<&'a str>,
     category: Category,
     #[serde(rename = "where")]
@@ -78,6 +80,7 @@ impl<'a> Entry<'a> {
             id: self.id,
             evidence: self.evidence,
             fingerprint_version: FINGERPRINT_VERSION,
+            identity_version: IDENTITY_VERSION,
             kin: self.lesson.kin.as_deref(),
             category: self.lesson.category,
             // Branch names are private until they are pushed.
@@ -176,12 +179,13 @@ pub fn read(line: &str) -> Result<Read, &'static str> {
     });
     let place = |name: &str| fields.get("where").and_then(|place| place.get(name));
     let stamp = word("timestamp").unwrap_or_default();
+    let identity_version = fields.get("identity_version").and_then(Value::as_u64).unwrap_or(1);
     let record = TeamRecord {
         // From the text as written, so that a withdrawal outlives a change in redaction.
         id: word("id").unwrap_or_else(|| {
             digest::of(&[raw("timestamp"), raw("fingerprint"), raw("fix_attempted"), &worked.to_string()])
         }),
-        kin: word("kin"),
+        kin: word("kin").filter(|_| identity_version == u64::from(IDENTITY_VERSION)),
         stack: word("stack").and_then(|stack| Stack::named(&stack)).unwrap_or(Stack::Unknown),
         cure: Cure::Described {
             text: fix,

@@ -162,13 +162,9 @@ pub(crate) fn kindred_fixes(ledger: &Ledger<'_>, fingerprint: &str, kin: Option<
     for record in ledger.team_records(about)?.into_iter().filter(|record| record.fingerprint != fingerprint) {
         pool.add_record(record, false);
     }
-    let mut told = Vec::new();
-    for known in pool.all().into_iter().filter(|known| known.is_worth_telling(ledger.now)) {
-        if !ledger.is_forgotten(fingerprint, &known.fix.id)? {
-            told.push(known);
-        }
-    }
-    Ok(told)
+    let forgotten = ledger.forgotten(fingerprint)?;
+    let is_told = |known: &Recalled| known.is_worth_telling(ledger.now) && !known.fix.is_among(&forgotten);
+    Ok(pool.all().into_iter().filter(is_told).collect())
 }
 
 pub(crate) fn lesson_view(ledger: &Ledger<'_>, fingerprint: &str) -> Result<LessonView> {
