@@ -3,7 +3,7 @@
 
 mod support;
 
-use moth_core::lookup::Lookup;
+use moth_core::base::lookup::Lookup;
 use support::{Ran, Sandbox, finish};
 
 fn bash(sandbox: &Sandbox, command: &str) -> Ran {

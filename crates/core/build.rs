@@ -4,9 +4,9 @@
 
 #[path = "src/diagnose/kinds.rs"]
 mod diagnose;
-#[path = "src/rules/format.rs"]
+#[path = "src/diagnose/rules/format.rs"]
 mod format;
-#[path = "src/rules/needle.rs"]
+#[path = "src/diagnose/rules/needle.rs"]
 mod needle;
 
 use std::path::PathBuf;

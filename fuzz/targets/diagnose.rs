@@ -2,10 +2,10 @@
 #![no_main]
 
 use moth_core::diagnose::{Failure, shows_failure};
-use moth_core::diagnosis::Diagnosis;
-use moth_core::lookup::Blind;
+use moth_core::diagnose::Diagnosis;
+use moth_core::base::lookup::Blind;
 use moth_core::redact::redact;
-use moth_core::rules::Rules;
+use moth_core::diagnose::rules::Rules;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let text = String::from_utf8_lossy(bytes);

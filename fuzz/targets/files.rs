@@ -1,9 +1,9 @@
 //! What a clone can hold: a line of the team file, settings, and rules.
 #![no_main]
 
-use moth_core::rules::Rules;
-use moth_core::settings::{Scope, Settings};
-use moth_core::{paths, text};
+use moth_core::diagnose::rules::Rules;
+use moth_core::base::settings::{Scope, Settings};
+use moth_core::base::{paths, text};
 use moth_store::team::record;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

@@ -1,8 +1,8 @@
 //! Any command parses into spans of itself, and no correction is destructive. What follows a NUL is its output.
 #![no_main]
 
-use moth_core::correct::{self, Attempt};
-use moth_core::lookup::{Entry, Lookup};
+use moth_core::advise::correct::{self, Attempt};
+use moth_core::base::lookup::{Entry, Lookup};
 use moth_core::redact::{MARK, redact};
 use moth_core::shell::{self, Risk};
 

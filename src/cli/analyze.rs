@@ -4,8 +4,8 @@ use std::io::{self, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use moth_core::base::text;
 use moth_core::redact::redact;
-use moth_core::text;
 use moth_store::{AnalysisRequest, FixResult, MAX_ERROR_BYTES};
 
 use super::Common;

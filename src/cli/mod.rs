@@ -102,7 +102,8 @@ pub fn run(args: Vec<OsString>) -> ExitCode {
         if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
             return ExitCode::SUCCESS;
         }
-        let message = redact(&format!("{error:#}")).replace(|c| c != '\n' && moth_core::text::is_invisible(c), "");
+        let message =
+            redact(&format!("{error:#}")).replace(|c| c != '\n' && moth_core::base::text::is_invisible(c), "");
         let _ = writeln!(io::stderr(), "moth: {message}");
         ExitCode::FAILURE
     })

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, bail};
 use moth_core::diagnose::Stack;
-use moth_core::rules::{self, Rule, Rules};
+use moth_core::diagnose::rules::{self, Rule, Rules};
 use moth_store::{Project, project_rules};
 use serde_json::{Value, json};
 

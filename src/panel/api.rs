@@ -108,7 +108,7 @@ fn failure(error: Error) -> (StatusCode, String) {
 pub(super) fn overview(store: &mut Store) -> Result<Value> {
     let mut report = store.report()?;
     // The page gets passed on, as a file or a picture, so it shows no path.
-    report.project = moth_core::paths::base_name(&report.project).to_owned();
+    report.project = moth_core::base::paths::base_name(&report.project).to_owned();
     Ok(json!({ "report": report, "log": store.log(LOG_ENTRIES)? }))
 }
 

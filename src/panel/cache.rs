@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::{Duration, Instant, SystemTime};
 
 use axum::body::Bytes;
-use moth_core::digest;
+use moth_core::base::digest;
 use moth_store::{Result, Store};
 use serde_json::Value;
 

@@ -5,7 +5,7 @@
 use std::net::IpAddr;
 use std::time::Duration;
 
-use moth_core::settings::ModelSettings;
+use moth_core::base::settings::ModelSettings;
 use serde_json::{Value, json};
 use ureq::http::{HeaderValue, StatusCode, Uri};
 

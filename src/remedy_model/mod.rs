@@ -8,9 +8,9 @@ use std::io::{self, Write};
 use std::process::{Command, Stdio};
 
 use anyhow::Result;
+use moth_core::advise::model_answer;
+pub use moth_core::advise::model_answer::usable;
 use moth_core::event::{Event, Happening, RemedyRequest};
-use moth_core::model_answer;
-pub use moth_core::model_answer::usable;
 use moth_store::{Home, Store, health};
 use serde::{Deserialize, Serialize};
 

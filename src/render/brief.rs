@@ -1,10 +1,10 @@
 //! The fix brief.
 
-use moth_core::analysis::Brief;
+use moth_core::advise::analysis::Analysis;
 
 use super::{FAINT, STRONG, block, row, safe, styled};
 
-pub fn brief(brief: &Brief) -> String {
+pub fn brief(brief: &Analysis) -> String {
     let stack: Vec<&str> = [brief.stack.name()].into_iter().chain(brief.frameworks.iter().copied()).collect();
     let about =
         format!("{} · {} · {} confidence · {}", stack.join(", "), brief.category, brief.confidence, brief.fingerprint);

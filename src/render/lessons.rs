@@ -1,10 +1,10 @@
 //! Lessons, as a list and one by one.
 
+use moth_core::advise::wording::risk_label;
+use moth_core::base::settings::{GuardMode, GuardSettings};
 use moth_core::event::Evidence;
-use moth_core::lesson;
+use moth_core::memory::lesson;
 use moth_core::redact::Redacted;
-use moth_core::settings::{GuardMode, GuardSettings};
-use moth_core::wording::risk_label;
 use moth_store::views::{FixView, LessonView, Status};
 
 use super::{BAD, FAINT, GOOD, STRONG, block, count, local_time, row, safe, styled};

@@ -11,7 +11,7 @@ use anstyle::{AnsiColor, Style};
 pub use brief::brief;
 pub use changes::{allowed, cleared, forbidden, forgotten, shared};
 pub use lessons::{lesson, lessons, status};
-use moth_core::text;
+use moth_core::base::text;
 pub use report::{log, most_repeated, report};
 
 const STRONG: Style = Style::new().bold();

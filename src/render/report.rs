@@ -1,7 +1,7 @@
 //! The report and the log.
 
+use moth_core::base::text::one_line;
 use moth_core::memory::Speech;
-use moth_core::text::one_line;
 use moth_store::views::{LessonView, LogView, Report};
 
 use super::lessons::{NOTHING_YET, best_fix, heading};

@@ -80,7 +80,7 @@ fn read(path: &Path) -> io::Result<Option<Vec<u8>>> {
 fn load(path: &Path) -> Result<Staged> {
     ensure!(path.is_file() || !path.exists(), "it is not a file");
     let on_disk = read(path)?;
-    let text = on_disk.as_deref().map(moth_core::text::decode).transpose()?.map(String::from);
+    let text = on_disk.as_deref().map(moth_core::base::text::decode).transpose()?.map(String::from);
     let staged = Staged { on_disk, text };
     ensure!(staged.bytes() == staged.on_disk, "it is neither UTF-8 nor UTF-16; save it as UTF-8");
     Ok(staged)

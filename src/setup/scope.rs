@@ -47,7 +47,7 @@ impl Scope {
         let in_home = || path.strip_prefix(&self.home).ok().map(|rest| Path::new("~").join(rest));
         let short = in_project.or_else(in_home).unwrap_or_else(|| path.to_owned());
         let short: PathBuf = short.components().collect();
-        short.to_string_lossy().replace(moth_core::text::is_invisible, "?")
+        short.to_string_lossy().replace(moth_core::base::text::is_invisible, "?")
     }
 }
 

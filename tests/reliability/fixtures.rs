@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use moth_core::{digest, guard::Streak, lesson::Lesson, memory::LogEntry, session::Session};
+use moth_core::base::digest;
+use moth_core::memory::{lesson::Lesson, session::Session};
+use moth_core::{guard::Streak, memory::LogEntry};
 use rusqlite::Connection;
 use serde_json::json;
 

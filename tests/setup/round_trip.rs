@@ -36,7 +36,7 @@ fn round_trip(client: &str, file: &str, original: &[u8]) -> String {
     assert_eq!(tree(&sandbox.top), installed);
     moth(&sandbox, "uninstall").ok();
     assert_eq!(tree(&sandbox.top), before);
-    moth_core::text::decode(&edited).unwrap().into_owned()
+    moth_core::base::text::decode(&edited).unwrap().into_owned()
 }
 
 fn parse(text: &str) -> Value {

@@ -3,12 +3,12 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::base::lookup::Lookup;
+use crate::base::settings::{GuardMode, GuardSettings};
+use crate::base::{digest, paths, push_bounded};
 use crate::event::Call;
-use crate::lookup::Lookup;
 use crate::redact::Redacted;
-use crate::settings::{GuardMode, GuardSettings};
 use crate::shell::{Part, Script};
-use crate::{digest, paths, push_bounded};
 
 /// Arguments that say nothing about what a call does.
 const INCIDENTAL: &[&str] =

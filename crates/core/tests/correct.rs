@@ -6,8 +6,8 @@
 use std::cell::Cell;
 use std::collections::BTreeMap;
 
-use moth_core::correct::{self, Attempt};
-use moth_core::lookup::{Entry, Lookup};
+use moth_core::advise::correct::{self, Attempt};
+use moth_core::base::lookup::{Entry, Lookup};
 use moth_core::redact::{MARK, redact};
 use moth_core::shell::{self, Risk};
 use serde::Deserialize;

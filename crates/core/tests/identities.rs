@@ -1,11 +1,11 @@
 //! The ids and kin that released versions gave. These files only ever gain: users' data depends on every line.
 
+use moth_core::base::lookup::Blind;
+use moth_core::diagnose::Diagnosis;
 use moth_core::diagnose::Failure;
-use moth_core::diagnosis::Diagnosis;
-use moth_core::fix::Cure;
-use moth_core::lookup::Blind;
+use moth_core::diagnose::rules::Rules;
+use moth_core::memory::fix::Cure;
 use moth_core::redact::redact;
-use moth_core::rules::Rules;
 use serde_json::{Value, json};
 
 fn rows(text: &str) -> impl Iterator<Item = Value> {

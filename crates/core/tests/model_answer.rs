@@ -1,7 +1,7 @@
 //! Which answers of a model count as a remedy.
 
-use moth_core::model_answer::{usable, usable_for};
-use moth_core::wording::REMEDY_SYSTEM;
+use moth_core::advise::model_answer::{usable, usable_for};
+use moth_core::advise::wording::REMEDY_SYSTEM;
 use proptest::prelude::*;
 
 const ADVICE: &str = "Run `uv sync`, then start the tests with `uv run pytest`.";

@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 use std::fs;
 
-use moth_core::rules::{self, Rule, Rules};
+use moth_core::diagnose::rules::{self, Rule, Rules};
 
 /// Each file's name and rules, with their examples and full ids.
 fn catalogue() -> Vec<(String, Vec<Rule>)> {

@@ -1,9 +1,9 @@
 //! What `Rules::explain` makes of an error: names, package managers, hints, the fallback and project rules.
 
+use moth_core::base::lookup::{Entry, Lookup};
+use moth_core::diagnose::rules::{Explanation, Origin, Rules};
 use moth_core::diagnose::{Category, Confidence, Failure, examine};
-use moth_core::lookup::{Entry, Lookup};
 use moth_core::redact::redact;
-use moth_core::rules::{Explanation, Origin, Rules};
 use proptest::prelude::*;
 
 /// A disk that has only these files.

@@ -2,15 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use moth_core::analysis::{self, Brief};
+use moth_core::advise::analysis::{self, Analysis as Brief};
+use moth_core::base::{DAY, text};
+use moth_core::diagnose::Diagnosis;
 use moth_core::diagnose::{Failure, Stack};
-use moth_core::diagnosis::Diagnosis;
 use moth_core::event::Evidence;
-use moth_core::fix::Cure;
-use moth_core::lesson::Lesson;
+use moth_core::memory::fix::Cure;
+use moth_core::memory::lesson::Lesson;
 use moth_core::memory::{Memory, Tally};
 use moth_core::redact::{Redacted, redact};
-use moth_core::{DAY, text};
 use rusqlite::params;
 use serde::{Deserialize, Serialize};
 
@@ -89,17 +89,17 @@ pub fn analyze(request: &AnalysisRequest<'_>) -> Result<Brief> {
     let hints = &request.hints[..request.hints.floor_char_boundary(64 * 1024)];
     let failure = Failure { output: &output, command: command.as_ref(), exit_code: request.exit_code, hints };
     let diagnosis = Diagnosis::of(&failure, &project_rules::load(&store.project().root).0, &folder, &disk::lookup());
-    let finding = &diagnosis.finding;
-    if finding.key_line.is_empty() {
+    let observation = &diagnosis.observation;
+    if observation.key_line.is_empty() {
         return refuse("the error text is empty; give the output of the command that failed, standard error included");
     }
-    let blank = Lesson::blank(&finding.fingerprint, finding.stack, now);
+    let blank = Lesson::blank(&observation.fingerprint, observation.stack, now);
     let (id, settings) = (uuid::Uuid::now_v7().to_string(), store.settings());
     let brief = store.with_team(Access::MostlyRead, |work| {
         work.scene(&settings, false, |scene| analysis::brief(&work.ledger, scene, &failure, &diagnosis, &folder, &id))
     })?;
     store.transact(Access::Write, now, |work| {
-        let mut lesson = work.ledger.lesson(&finding.fingerprint)?.unwrap_or_else(|| blank.clone());
+        let mut lesson = work.ledger.lesson(&observation.fingerprint)?.unwrap_or_else(|| blank.clone());
         lesson.count_analysis(&diagnosis, command.as_ref(), now);
         if lesson.analysed {
             work.ledger.tally(Tally::Failure, now)?;
@@ -189,7 +189,7 @@ pub fn remember(result: &FixResult<'_>) -> Result<Recorded> {
 
 fn find_analysis(home: &Home, result: &FixResult<'_>, now: f64) -> Result<Analysis> {
     let given = result.fingerprint.map(|given| text::one_line(&redact(given), 128)).filter(|given| !given.is_empty());
-    let root = moth_core::digest::of(&[&Project::find(result.cwd).root.to_string_lossy()]);
+    let root = moth_core::base::digest::of(&[&Project::find(result.cwd).root.to_string_lossy()]);
     let known = registry(home).transact(Access::MostlyRead, |connection| match (result.analysis_id, &given) {
         (Some(id), _) => bodies::<Analysis>(connection, "SELECT body FROM analyses WHERE id = ?", [id.trim()]),
         (None, None) => {

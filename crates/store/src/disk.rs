@@ -5,8 +5,8 @@ use std::fs::{self, Metadata};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use moth_core::lookup::{Entry, Lookup};
-use moth_core::text;
+use moth_core::base::lookup::{Entry, Lookup};
+use moth_core::base::text;
 
 /// Paths examined, listed or read.
 const MAX_VISITS: usize = 2_000;

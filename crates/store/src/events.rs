@@ -3,10 +3,10 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use moth_core::digest;
+use moth_core::base::digest;
+use moth_core::base::settings::Settings;
 use moth_core::engine;
 use moth_core::event::{Event, Happening, Kind, Reply};
-use moth_core::settings::Settings;
 use rusqlite::params;
 
 use crate::database::{Access, Patience};

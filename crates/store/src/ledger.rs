@@ -2,12 +2,12 @@
 
 use std::cell::RefCell;
 
+use moth_core::base::{DAY, digest};
 use moth_core::guard::Streak;
-use moth_core::lesson::Lesson;
+use moth_core::memory::lesson::Lesson;
+use moth_core::memory::session::Session;
 use moth_core::memory::{LogEntry, Memory, Query, Tally, TeamRecord};
 use moth_core::redact::Redacted;
-use moth_core::session::Session;
-use moth_core::{DAY, digest};
 use rusqlite::types::FromSql;
 use rusqlite::{Connection, Params, ToSql, params};
 

@@ -4,8 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
 
-use moth_core::rules::{self, Rules};
-use moth_core::text;
+use moth_core::base::text;
+use moth_core::diagnose::rules::{self, Rules};
 
 const FOLDER: &str = ".moth/rules";
 const MAX_ENTRIES: usize = 100;

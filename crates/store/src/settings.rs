@@ -3,8 +3,8 @@
 use std::io::Read;
 use std::path::Path;
 
-use moth_core::settings::{Scope, Settings};
-use moth_core::text;
+use moth_core::base::settings::{Scope, Settings};
+use moth_core::base::text;
 
 use crate::{Home, Project};
 

@@ -3,14 +3,14 @@
 use std::cell::LazyCell;
 use std::path::Path;
 
+use moth_core::base::digest;
+use moth_core::base::lookup::{Blind, Lookup};
+use moth_core::base::settings::Settings;
 use moth_core::diagnose::FINGERPRINT_VERSION;
-use moth_core::digest;
 use moth_core::engine::Scene;
-use moth_core::fix::Place;
-use moth_core::identity::IDENTITY_VERSION;
-use moth_core::lookup::{Blind, Lookup};
+use moth_core::memory::fix::Place;
+use moth_core::memory::identity::IDENTITY_VERSION;
 use moth_core::redact::redact;
-use moth_core::settings::Settings;
 
 use crate::database::{Access, Database, Patience};
 use crate::ledger::{LastSession, Ledger};
@@ -139,7 +139,7 @@ impl Site {
     pub fn place(&self, folder: &str) -> Place {
         let shell = std::env::var("SHELL")
             .ok()
-            .map(|shell| moth_core::paths::base_name(&shell).trim_end_matches(".exe").to_owned());
+            .map(|shell| moth_core::base::paths::base_name(&shell).trim_end_matches(".exe").to_owned());
         let package = self.project.package(&crate::project::resolve(folder.as_ref()));
         Place {
             os: Some(redact(std::env::consts::OS)),

@@ -1,9 +1,9 @@
 //! Keeps a project's database bounded, and its fingerprints current.
 
-use moth_core::DAY;
+use moth_core::base::DAY;
 use moth_core::diagnose::{self, Failure};
-use moth_core::lesson::Lesson;
 use moth_core::memory::Memory;
+use moth_core::memory::lesson::Lesson;
 use moth_core::redact::Redacted;
 use rusqlite::params;
 
@@ -57,7 +57,7 @@ pub(crate) fn prune_daily(ledger: &Ledger<'_>, now: f64) -> Result<()> {
     Ok(())
 }
 
-pub(crate) fn fingerprint_of(excerpt: &Redacted) -> diagnose::Finding {
+pub(crate) fn fingerprint_of(excerpt: &Redacted) -> diagnose::Observation {
     diagnose::examine(&Failure { output: excerpt, command: None, exit_code: None, hints: "" })
 }
 

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 
-use moth_core::text::{decode, head_and_tail};
+use moth_core::base::text::{decode, head_and_tail};
 
 const OUTPUT_BYTES: u64 = 64 * 1024;
 

@@ -1,6 +1,6 @@
 //! What a plugin's live card shows.
 
-use moth_core::text::one_line;
+use moth_core::base::text::one_line;
 use moth_store::views::{LogView, Report};
 use serde_json::{Value, json};
 

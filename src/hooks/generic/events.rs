@@ -21,7 +21,7 @@ pub(super) fn read(name: &str, mut fields: Fields) -> Result<Event> {
         "model_remedy" => {
             Happening::ModelRemedy { fingerprint: fields.text("fingerprint")?, text: fields.text("text")? }
         }
-        _ => bail!("`event` is not one that Moth knows: `{}`", moth_core::text::one_line(name, 200)),
+        _ => bail!("`event` is not one that Moth knows: `{}`", moth_core::base::text::one_line(name, 200)),
     };
     let time: Option<f64> = fields.optional("time", "a number of Unix seconds")?;
     if time.is_some_and(|time| !(0.0..LATEST_TIME).contains(&time)) {

@@ -1,7 +1,7 @@
 //! Answers what a plugin asks on behalf of a person or a model. A request is not an event: it belongs to no session.
 
 use anyhow::{Result, bail};
-use moth_core::text::one_line;
+use moth_core::base::text::one_line;
 use moth_store::Events;
 use serde_json::{Map, Value, json};
 

@@ -54,8 +54,8 @@ fn oldest_first(mut files: Vec<PathBuf>) -> Vec<PathBuf> {
 /// Moves the event's folder, and the files that it names, from under one folder to under another.
 pub fn relocate(event: &mut Event, from: &str, to: &str) {
     let shift = |path: &mut String| {
-        if let Some(rest) = moth_core::paths::within(from, path) {
-            *path = moth_core::paths::join(to, rest);
+        if let Some(rest) = moth_core::base::paths::within(from, path) {
+            *path = moth_core::base::paths::join(to, rest);
         }
     };
     shift(&mut event.cwd);
@@ -103,7 +103,7 @@ enum Reader {
 pub fn read(path: &Path) -> anyhow::Result<Transcript> {
     let unreadable = || format!("cannot read {}", path.display());
     let bytes = std::fs::read(path).with_context(unreadable)?;
-    let text = moth_core::text::decode(&bytes).with_context(unreadable)?;
+    let text = moth_core::base::text::decode(&bytes).with_context(unreadable)?;
     let mut transcript = Transcript { events: Vec::new(), skipped_lines: 0 };
     let (mut reader, mut time) = (None, None);
     for line in text.lines().filter(|line| !line.trim().is_empty()) {

@@ -2,7 +2,7 @@
 
 use anstyle::{AnsiColor, Style};
 use jiff::Timestamp;
-use moth_core::text::one_line;
+use moth_core::base::text::one_line;
 
 use super::{ClientReport, Finding, Report};
 

@@ -1,7 +1,7 @@
 //! What a reader of one format makes of a line.
 
 use super::Stack;
-use super::lines::Line;
+use crate::base::lines::Line;
 
 /// How surely a message is the root cause. The highest in the output wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

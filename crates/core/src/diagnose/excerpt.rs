@@ -1,10 +1,10 @@
 //! Cuts the output down: to a context for rules and people, and to an excerpt that may be shared.
 
 use super::cause::Cause;
-use super::lines::{self, Line};
-use super::words::{Scan, is_word};
 use super::{formats, identity, window};
-use crate::text;
+use crate::base::lines::{self, Line};
+use crate::base::scan::{Scan, is_word};
+use crate::base::text;
 
 const LONGEST_CONTEXT: usize = 4000;
 const LONGEST_CONTEXT_LINE: usize = 700;

@@ -1,8 +1,8 @@
 //! Lists the files that an error names.
 
-use super::lines::Line;
 use super::stack;
-use super::words::{Scan, is_absolute};
+use crate::base::lines::Line;
+use crate::base::scan::{Scan, is_absolute};
 
 const MOST: usize = 8;
 const REACH: usize = 40;

@@ -1,6 +1,6 @@
 //! Names the frameworks and tools that a failure involves.
 
-use super::words::Scan;
+use crate::base::scan::Scan;
 
 /// A framework's name, and the lower-case words that give it away. A common word counts only as it is
 /// written in a path, a manifest or a command.

@@ -4,7 +4,7 @@ use sha2::{Digest, Sha256};
 
 use super::cause::Cause;
 use super::excerpt;
-use super::words::{Scan, is_absolute, is_word};
+use crate::base::scan::{Scan, is_absolute, is_word};
 
 /// Short enough to be its own excerpt.
 const LONGEST: usize = 500;

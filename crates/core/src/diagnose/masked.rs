@@ -1,8 +1,8 @@
 //! Spots a failure in the output of a command whose exit code is hidden.
 
-use super::lines::Line;
-use super::words::{Scan, is_code, located};
-use crate::text;
+use crate::base::lines::Line;
+use crate::base::scan::{Scan, is_code, located};
+use crate::base::text;
 
 /// A run's verdict is at its end, and a pipe that hides the exit code seldom leaves more than this.
 const TAIL: usize = 8 << 10;

@@ -3,24 +3,25 @@
 //! Invariant: the fingerprint depends on the output alone: not on the command, the disk or any rule.
 
 mod cause;
+mod diagnosis;
 mod excerpt;
 mod files;
 mod formats;
 mod frameworks;
 mod identity;
 mod kinds;
-mod lines;
 mod masked;
+pub mod rules;
 mod stack;
 mod window;
-mod words;
 
+pub use diagnosis::Diagnosis;
 pub use kinds::{Category, Confidence, Stack};
 pub use masked::shows_failure;
 
 use self::cause::Rank;
+use crate::base::{lines, text};
 use crate::redact::Redacted;
-use crate::text;
 
 /// Raised whenever the fingerprint of any output changes. Stored lessons are then fingerprinted again.
 pub const FINGERPRINT_VERSION: u32 = 1;
@@ -37,7 +38,7 @@ pub struct Failure<'a> {
 
 /// What the structure of the output shows.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Finding {
+pub struct Observation {
     pub fingerprint: String,
     pub stack: Stack,
     pub frameworks: Vec<&'static str>,
@@ -55,7 +56,7 @@ pub struct Finding {
     pub vague: bool,
 }
 
-pub fn examine(failure: &Failure<'_>) -> Finding {
+pub fn examine(failure: &Failure<'_>) -> Observation {
     let shown = text::composed(window::readable(failure.output));
     let lines = lines::split(&shown);
     let lines = window::failing_step(&lines);
@@ -64,7 +65,7 @@ pub fn examine(failure: &Failure<'_>) -> Finding {
     let context = excerpt::context(lines, cause.at);
     let files = files::named(lines, cause.at);
     let command = failure.command.map_or("", Redacted::as_str);
-    Finding {
+    Observation {
         fingerprint: identity::fingerprint(&identity),
         stack: stack::detect(&cause, &files, &context, command, failure.hints),
         frameworks: frameworks::detect(&context, command, failure.hints),

@@ -3,7 +3,7 @@
 use super::Stack::{self, *};
 use super::cause::Cause;
 use super::formats::is_cmdlet;
-use super::words::Scan;
+use crate::base::scan::Scan;
 
 /// Text that only one stack's tools print.
 const MARKERS: &[(Stack, &[&str])] = &[

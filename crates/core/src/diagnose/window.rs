@@ -6,9 +6,9 @@ use memchr::{memchr, memmem, memrchr};
 
 use super::cause::Rank;
 use super::formats;
-use super::lines::{self, Line};
-use super::words::Scan;
-use crate::text;
+use crate::base::lines::{self, Line};
+use crate::base::scan::Scan;
+use crate::base::text;
 
 const HEAD: usize = 32 << 10;
 const TAIL: usize = 256 << 10;

@@ -1,12 +1,12 @@
 //! Chooses what to say after a failure: a fix or a correction at once, the remedy the second time, then only news.
 
+use crate::advise::recall::Recall;
+use crate::advise::wording::{self, ADVICE_LIMIT, Note};
 use crate::diagnose::Confidence;
-use crate::diagnosis::Diagnosis;
+use crate::diagnose::Diagnosis;
 use crate::event::{Evidence, Reply};
-use crate::recall::Recall;
+use crate::memory::session::Met;
 use crate::redact::Redacted;
-use crate::session::Met;
-use crate::wording::{self, ADVICE_LIMIT, Note};
 
 /// What could be said about a failure.
 pub(super) struct Help {
@@ -32,13 +32,13 @@ impl Help {
     }
 
     pub fn advise(self, diagnosis: &Diagnosis, occasion: Occasion, met: &mut Met) -> Reply {
-        let Diagnosis { finding, explanation } = diagnosis;
+        let Diagnosis { observation, explanation } = diagnosis;
         met.count += 1;
         let again = met.count >= 2 && (occasion.looping || occasion.worth_repeating);
         // The second occurrence repeats the best help once, in case it went unread.
         let second = again && met.count == 2;
-        let mut note = Note::about(&finding.key_line, met.count >= 2, ADVICE_LIMIT);
-        let mut reply = Reply { fingerprint: Some(finding.fingerprint.clone()), ..Reply::default() };
+        let mut note = Note::about(&observation.key_line, met.count >= 2, ADVICE_LIMIT);
+        let mut reply = Reply { fingerprint: Some(observation.fingerprint.clone()), ..Reply::default() };
         let mut tell = |note: &mut Note, known| {
             let (line, told) = wording::fix_line(known);
             reply.fixes.extend(note.add(&line).then_some(told));

@@ -3,17 +3,17 @@
 use super::before_call::may_write;
 use super::failure::Failed;
 use super::{Turn, admit, other_tools};
+use crate::base::{digest, push_bounded, text};
+use crate::diagnose::Diagnosis;
 use crate::diagnose::Failure;
-use crate::diagnosis::Diagnosis;
 use crate::event::{Call, CallResult, Ending, Kind, Reply};
 use crate::guard::Stamps;
 use crate::learn::{self, Invocation, Run, Sighting, Symptom};
 use crate::memory::Memory;
-use crate::outcome::{self, Outcome};
+use crate::memory::session::Job;
 use crate::redact::Redacted;
-use crate::session::Job;
 use crate::shell::{self, Script};
-use crate::{digest, push_bounded, text};
+use crate::steps::outcome::{self, Outcome};
 
 impl<M: Memory> Turn<'_, M> {
     pub(super) fn after_call(&mut self, call: &Call, result: &CallResult, cwd: &str) -> Result<Reply, M::Error> {
@@ -96,7 +96,8 @@ impl<M: Memory> Turn<'_, M> {
         let named_by_call =
             target.words.iter().map(|word| word.trim_matches(['"', '\'']).split("::").next().unwrap_or_default());
         let redirected = runs.iter().flat_map(|run| &run.part.redirects).filter(|redirect| !redirect.writes);
-        let names = diagnosis.finding.files.iter().map(String::as_str).chain(diagnosis.explanation.subject.as_deref());
+        let names =
+            diagnosis.observation.files.iter().map(String::as_str).chain(diagnosis.explanation.subject.as_deref());
         let names = names.chain(named_by_call).chain(redirected.map(|redirect| redirect.file.text.as_str()));
         let files = Stamps::take(names, &target.folder, self.scene.lookup);
 

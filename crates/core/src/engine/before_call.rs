@@ -1,13 +1,13 @@
 //! Lets a call run, or stops it.
 
 use super::Turn;
+use crate::advise::wording;
+use crate::base::settings::GuardMode;
 use crate::event::{Call, Kind, Reply};
 use crate::guard::{self, Ruling};
 use crate::memory::{Memory, Speech, Tally};
 use crate::redact::Redacted;
-use crate::settings::GuardMode;
 use crate::shell::{self, Script};
-use crate::wording;
 
 impl<M: Memory> Turn<'_, M> {
     pub(super) fn before_call(&self, call: &Call) -> Result<Reply, M::Error> {

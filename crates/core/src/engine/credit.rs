@@ -1,15 +1,16 @@
 //! Writes the journal's insights into the lessons.
 
 use super::Turn;
-use crate::diagnosis::Diagnosis;
+use crate::advise::recall::Recall;
+use crate::base::{push_bounded, text};
+use crate::diagnose::Diagnosis;
 use crate::event::{Call, Evidence};
-use crate::fix::{Cure, Fix};
-use crate::learn::{Ending, Insight};
-use crate::lesson::{Lesson, Status};
+use crate::learn::{Insight, Recovery};
+use crate::memory::fix::{Cure, Fix};
+use crate::memory::identity;
+use crate::memory::lesson::{Lesson, Status};
 use crate::memory::{Memory, Tally};
-use crate::recall::Recall;
 use crate::redact::Redacted;
-use crate::{identity, push_bounded, text};
 
 impl<M: Memory> Turn<'_, M> {
     /// Returns what was tried in vain against `present`, the error that this call met.
@@ -21,9 +22,9 @@ impl<M: Memory> Turn<'_, M> {
         let mut in_vain = Vec::new();
         for insight in insights {
             match insight {
-                Insight::Ended(ending) => {
-                    self.update(&ending.fingerprint, |turn, lesson| turn.take_ending(lesson, &ending))?;
-                    self.credited.push(ending.fingerprint);
+                Insight::Recovered(recovery) => {
+                    self.update(&recovery.fingerprint, |turn, lesson| turn.take_recovery(lesson, &recovery))?;
+                    self.credited.push(recovery.fingerprint);
                 }
                 Insight::GaveWay { fingerprint, cures } => {
                     self.update(&fingerprint, |turn, lesson| turn.credit_provisionally(lesson, &cures))?;
@@ -43,9 +44,9 @@ impl<M: Memory> Turn<'_, M> {
         Ok(in_vain)
     }
 
-    fn take_ending(&mut self, lesson: &mut Lesson, ending: &Ending) -> Result<(), M::Error> {
-        let Ending { passed, ran, .. } = ending;
-        for (cure, clear) in &ending.cures {
+    fn take_recovery(&mut self, lesson: &mut Lesson, recovery: &Recovery) -> Result<(), M::Error> {
+        let Recovery { passed, ran, .. } = recovery;
+        for (cure, clear) in &recovery.cures {
             let counted = self.session.take_provisional(&lesson.fingerprint, &cure.id());
             if let Some(fix) = self.credit(lesson, cure, &passed.folder, !counted)? {
                 fix.clear |= clear;
@@ -58,9 +59,9 @@ impl<M: Memory> Turn<'_, M> {
             fix.evidence = fix.evidence.max(Evidence::Observed);
             fix.add_session(&self.key);
         }
-        lesson.flaky = ending.flaky || lesson.flaky && !lesson.fixes.iter().any(Fix::is_confirmed);
-        lesson.calls += ending.cost as u32;
-        if ending.advised {
+        lesson.flaky = recovery.flaky || lesson.flaky && !lesson.fixes.iter().any(Fix::is_confirmed);
+        lesson.calls += recovery.cost as u32;
+        if recovery.advised {
             self.memory.tally(Tally::GoneAfterAdvice, self.scene.now)?;
         }
         self.close(lesson)
@@ -144,7 +145,7 @@ impl<M: Memory> Turn<'_, M> {
         if failed.is_empty() {
             return Ok(());
         }
-        self.update(&diagnosis.finding.fingerprint, |turn, lesson| {
+        self.update(&diagnosis.observation.fingerprint, |turn, lesson| {
             for fix in failed {
                 lesson.fix_for(&fix.cure, fix.evidence, turn.scene.now).failed += 1;
                 push_bounded(&mut turn.session.met(&lesson.fingerprint, &turn.agent).failed_fixes, fix.id.clone(), 8);

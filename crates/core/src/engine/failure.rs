@@ -2,17 +2,17 @@
 
 use super::advice::{Help, Occasion};
 use super::{Turn, admit};
-use crate::correct::{self, Attempt};
+use crate::advise::correct::{self, Attempt};
+use crate::advise::recall::Recall;
+use crate::advise::wording;
+use crate::diagnose::Diagnosis;
+use crate::diagnose::rules::{self, Origin};
 use crate::diagnose::{Category, Failure};
-use crate::diagnosis::Diagnosis;
 use crate::event::{Call, Kind, Reply};
 use crate::guard::{Stamps, Streak};
-use crate::lesson::Lesson;
+use crate::memory::lesson::Lesson;
 use crate::memory::{Memory, Speech, Tally};
-use crate::recall::Recall;
 use crate::redact::Redacted;
-use crate::rules::{self, Origin};
-use crate::wording;
 
 pub(super) struct Failed<'a> {
     pub call: &'a Call,
@@ -33,7 +33,7 @@ pub(super) struct Failed<'a> {
 
 impl<M: Memory> Turn<'_, M> {
     pub(super) fn take_failure(&mut self, failed: Failed<'_>) -> Result<Reply, M::Error> {
-        let Diagnosis { finding, explanation } = failed.diagnosis;
+        let Diagnosis { observation, explanation } = failed.diagnosis;
         let mut lesson = self.count_failure(failed.diagnosis, &failed.call.tool, failed.failure.command)?;
         if let Some(lesson) = lesson.as_ref().filter(|_| failed.call.kind == Kind::Shell && !failed.throwaway) {
             self.memory.await_pass(&self.lasting_key(failed.call), &lesson.fingerprint)?;
@@ -49,10 +49,11 @@ impl<M: Memory> Turn<'_, M> {
         let (has_proven_fix, tried) = (help.has_proven_fix(), failed.tried);
         let occasion =
             Occasion { looping, worth_repeating: deserves_advice && failed.diagnosis.identifies_a_fault(), tried };
-        let mut reply = help.advise(failed.diagnosis, occasion, self.session.met(&finding.fingerprint, &self.agent));
+        let mut reply =
+            help.advise(failed.diagnosis, occasion, self.session.met(&observation.fingerprint, &self.agent));
         if let Some(text) = &reply.context {
-            self.log(Speech::Advice, Some(failed.call), Some(&finding.fingerprint), text)?;
-            if self.session.journal.note_advice(&finding.fingerprint) {
+            self.log(Speech::Advice, Some(failed.call), Some(&observation.fingerprint), text)?;
+            if self.session.journal.note_advice(&observation.fingerprint) {
                 self.memory.tally(Tally::Advised, self.scene.now)?;
             }
         }
@@ -69,16 +70,16 @@ impl<M: Memory> Turn<'_, M> {
         tool: &str,
         command: Option<&Redacted>,
     ) -> Result<Option<Lesson>, M::Error> {
-        let (finding, now) = (&diagnosis.finding, self.scene.now);
+        let (observation, now) = (&diagnosis.observation, self.scene.now);
         self.memory.tally(Tally::Failure, now)?;
-        if finding.key_line.is_empty() {
+        if observation.key_line.is_empty() {
             return Ok(None);
         }
-        let known = self.memory.lesson(&finding.fingerprint)?;
-        let mut lesson = known.unwrap_or_else(|| Lesson::blank(&finding.fingerprint, finding.stack, now));
+        let known = self.memory.lesson(&observation.fingerprint)?;
+        let mut lesson = known.unwrap_or_else(|| Lesson::blank(&observation.fingerprint, observation.stack, now));
         lesson.describe(diagnosis, &admit(tool), command);
-        lesson.count_occurrence(diagnosis, !self.session.has_met(&finding.fingerprint), now);
-        self.session.met(&finding.fingerprint, &self.agent);
+        lesson.count_occurrence(diagnosis, !self.session.has_met(&observation.fingerprint), now);
+        self.session.met(&observation.fingerprint, &self.agent);
         self.memory.save_lesson(&lesson)?;
         Ok(Some(lesson))
     }
@@ -91,7 +92,7 @@ impl<M: Memory> Turn<'_, M> {
         } else {
             Recall::default()
         };
-        let in_vain = self.session.met(&diagnosis.finding.fingerprint, &self.agent).failed_fixes.clone();
+        let in_vain = self.session.met(&diagnosis.observation.fingerprint, &self.agent).failed_fixes.clone();
         recall
             .fixes
             .retain(|known| !in_vain.contains(&known.fix.id) && !self.session.journal.has_made(&known.fix.cure));
@@ -118,7 +119,7 @@ impl<M: Memory> Turn<'_, M> {
 
     /// Returns whether the same call has just failed in the same way.
     fn extend_streak(&self, failed: &Failed<'_>, help: &Help, flaky: bool) -> Result<bool, M::Error> {
-        let Diagnosis { finding, explanation } = failed.diagnosis;
+        let Diagnosis { observation, explanation } = failed.diagnosis;
         let (settings, now) = (&self.scene.settings.guard, self.scene.now);
         let may_pass = explanation.origin.may_pass()
             || explanation.category == Category::Timeout
@@ -132,7 +133,7 @@ impl<M: Memory> Turn<'_, M> {
         let lines = [fix.as_ref().or(Some(&help.remedy)), help.correction.as_ref()];
         let lines: Vec<String> = lines.into_iter().flatten().map(|line| format!("- {line}")).collect();
         streak.advice = Redacted::derived(lines.join("\n"));
-        (streak.fingerprint, streak.message) = (finding.fingerprint.clone(), finding.key_line.clone());
+        (streak.fingerprint, streak.message) = (observation.fingerprint.clone(), observation.key_line.clone());
         self.memory.save_streak(failed.key, &streak)?;
         Ok(streak.recent_failures(settings, now) >= 2)
     }

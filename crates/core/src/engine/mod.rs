@@ -8,16 +8,18 @@ mod failure;
 mod model_remedy;
 mod other_tools;
 
+use crate::advise::start_brief;
+use crate::base::lookup::Lookup;
+use crate::base::settings::{GuardMode, Settings};
+use crate::base::{digest, text};
+use crate::diagnose::rules::Rules;
 use crate::event::{Call, Event, Happening, Reply};
-use crate::fix::Place;
+use crate::guard;
 use crate::learn::Deed;
-use crate::lookup::Lookup;
+use crate::memory::fix::Place;
+use crate::memory::session::Session;
 use crate::memory::{LogEntry, Memory, Speech};
 use crate::redact::{Redacted, redact};
-use crate::rules::Rules;
-use crate::session::Session;
-use crate::settings::{GuardMode, Settings};
-use crate::{digest, guard, start_brief, text};
 
 /// Past this many bytes, a hook looks only at the head and the tail of a text.
 pub const HOOK_TEXT_LIMIT: usize = 512 * 1024;

@@ -1,15 +1,15 @@
 //! Asks for a model's remedy, takes it in, and tells it at the next chance.
 
 use super::{Turn, admit};
-use crate::diagnosis::Diagnosis;
+use crate::advise::recall::Pool;
+use crate::advise::wording::{self, ADVICE_LIMIT, Note};
+use crate::base::{paths, push_bounded, text};
+use crate::diagnose::Diagnosis;
 use crate::event::{Evidence, RemedyRequest, Reply};
-use crate::fix::Cure;
-use crate::lesson::{Lesson, Status};
+use crate::memory::fix::Cure;
+use crate::memory::lesson::{Lesson, Status};
 use crate::memory::{Memory, Speech};
-use crate::recall::Pool;
 use crate::redact::Redacted;
-use crate::wording::{self, ADVICE_LIMIT, Note};
-use crate::{paths, push_bounded, text};
 
 const MODEL_REMEDY_LIMIT: usize = 280;
 
@@ -27,7 +27,7 @@ impl<M: Memory> Turn<'_, M> {
         lesson.model_asked = true;
         self.memory.save_lesson(lesson)?;
         let command = lesson.command.as_ref().map(|command| format!("Command: {command}\n")).unwrap_or_default();
-        let error = paths::impersonal(&text::head_and_tail(&diagnosis.finding.context, 2000), self.scene.root);
+        let error = paths::impersonal(&text::head_and_tail(&diagnosis.observation.context, 2000), self.scene.root);
         let prompt =
             Redacted::derived(format!("Tool: {}\nStack: {}\n{command}Error:\n{error}", lesson.tool, lesson.stack));
         Ok(Some(RemedyRequest { fingerprint: lesson.fingerprint.clone(), system: wording::REMEDY_SYSTEM, prompt }))

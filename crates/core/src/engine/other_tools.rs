@@ -3,11 +3,11 @@
 use serde_json::Value;
 
 use super::admit;
+use crate::base::{digest, paths};
 use crate::event::{Call, Kind};
 use crate::learn::{Deed, Insight, Invocation, Journal, Sighting};
-use crate::outcome::Outcome;
 use crate::redact::Redacted;
-use crate::{digest, paths};
+use crate::steps::outcome::Outcome;
 
 /// Tools that keep the agent's own notes, and touch nothing else.
 pub(super) fn is_bookkeeping(tool: &str) -> bool {

@@ -4,12 +4,12 @@ use super::invocation::{Invocation, bare, is_flag};
 use super::relevance::Symptom;
 use super::rewrite::Rewrite;
 
-use super::step::{Deed, Step};
+use super::act::{Act, Deed};
+use crate::base::paths;
 use crate::diagnose::Category;
-use crate::fix::Cure;
-use crate::paths;
+use crate::diagnose::rules::Origin;
+use crate::memory::fix::Cure;
 use crate::redact::{MARK, Redacted};
-use crate::rules::Origin;
 
 const LONGEST_COMMAND: usize = 220;
 
@@ -28,7 +28,7 @@ pub enum Certainty {
 pub struct Changes<'a> {
     pub symptom: &'a Symptom,
     pub target: &'a Invocation,
-    pub steps: Vec<&'a Step>,
+    pub acts: Vec<&'a Act>,
     pub rewrite: Option<(Rewrite, Certainty)>,
     /// The agent that met the error. What the others did counts only where the error points to it.
     pub agent: &'a str,
@@ -39,7 +39,7 @@ pub struct Changes<'a> {
 
 impl Changes<'_> {
     pub fn cures(&self) -> Vec<(Cure, Certainty)> {
-        let deeds: Vec<&Deed> = self.steps.iter().map(|step| &step.deed).collect();
+        let deeds: Vec<&Deed> = self.acts.iter().map(|act| &act.deed).collect();
         if !self.symptom.teaches {
             return Vec::new();
         }
@@ -65,10 +65,9 @@ impl Changes<'_> {
     /// The error points to nothing, so a change is clear only if it stands alone.
     fn unnamed(&self) -> Vec<(Cure, Certainty)> {
         let (symptom, origin) = (self.symptom, self.symptom.origin);
-        let own: Vec<&Deed> =
-            self.steps.iter().filter(|step| step.agent == self.agent).map(|step| &step.deed).collect();
+        let own: Vec<&Deed> = self.acts.iter().filter(|act| act.agent == self.agent).map(|act| &act.deed).collect();
         let unseen = own.contains(&&Deed::Unseen);
-        let doubted = own.len() < self.steps.len() || unseen || origin == Origin::Passing;
+        let doubted = own.len() < self.acts.len() || unseen || origin == Origin::Passing;
         let (mut commands, edit) = (commands(&own), self.edit(&own, |_| true));
         if let Some((rewrite, certainty)) = &self.rewrite {
             // Nothing makes a wrong flag right, and what was installed for another interpreter only served it.

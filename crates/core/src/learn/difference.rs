@@ -4,9 +4,9 @@ use super::cause::Certainty;
 use super::invocation::{Invocation, bare, family, is_flag, is_verb, unversioned};
 use super::relevance::Symptom;
 use super::rewrite::Change;
+use crate::base::paths;
 use crate::diagnose::Category;
-use crate::paths;
-use crate::rules::Origin;
+use crate::diagnose::rules::Origin;
 use crate::shell::{self, among};
 
 /// Flags that change only what is printed.

@@ -2,26 +2,26 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::act::{Act, Deed};
 use super::cause::{Certainty, Changes};
 use super::invocation::Invocation;
 use super::relation::{self, Relation};
 use super::relevance::Symptom;
 use super::rewrite::{Change, Rewrite};
-use super::step::{Deed, Step};
+use crate::base::lookup::Lookup;
+use crate::base::paths;
 use crate::diagnose::Category;
-use crate::fix::Cure;
+use crate::diagnose::rules::Origin;
 use crate::guard::Stamps;
-use crate::lookup::Lookup;
-use crate::paths;
+use crate::memory::fix::Cure;
 use crate::redact::Redacted;
-use crate::rules::Origin;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Episode {
     pub symptom: Symptom,
     pub agent: String,
     pub target: Invocation,
-    /// The number of the first step after the error.
+    /// The number of the first act after the error.
     pub since: u32,
     /// Digests of the commands before the target in its line. Running them again is no change.
     pub preamble: Vec<String>,
@@ -45,7 +45,7 @@ pub struct Sighting<'a> {
 /// What a call has shown about an earlier error.
 #[derive(Debug)]
 pub enum Insight {
-    Ended(Ending),
+    Recovered(Recovery),
     /// Another error has taken its place, after a change that it pointed to.
     GaveWay {
         fingerprint: String,
@@ -66,7 +66,7 @@ pub enum Insight {
 
 /// An error is gone.
 #[derive(Debug)]
-pub struct Ending {
+pub struct Recovery {
     pub fingerprint: String,
     /// Each with whether it is clear.
     pub cures: Vec<(Cure, bool)>,
@@ -87,13 +87,13 @@ struct Retry<'a> {
 
 impl Episode {
     /// `None` if the pass shows nothing about this error.
-    pub fn after_pass(&self, command: &Invocation, steps: &[Step], sighting: &Sighting<'_>) -> Option<Ending> {
-        let Retry { changes, other_input } = self.retry(command, steps, sighting)?;
+    pub fn after_pass(&self, command: &Invocation, acts: &[Act], sighting: &Sighting<'_>) -> Option<Recovery> {
+        let Retry { changes, other_input } = self.retry(command, acts, sighting)?;
         if self.symptom.key_line.len() > 8 && sighting.output.contains(&self.symptom.key_line) {
             return None;
         }
         let cures = match &self.provisional {
-            Some(_) if other_input || changes.steps.iter().any(|step| step.deed.puts_work_aside()) => return None,
+            Some(_) if other_input || changes.acts.iter().any(|act| act.deed.puts_work_aside()) => return None,
             Some(cures) => cures.clone(),
             None if other_input => {
                 let prepared =
@@ -103,32 +103,32 @@ impl Episode {
             None => with_clarity(self.cures(&changes, sighting.lookup)),
         };
         let unchanged =
-            changes.steps.is_empty() && *command == self.target && self.files.changed(sighting.lookup).next().is_none();
-        Some(Ending {
+            changes.acts.is_empty() && *command == self.target && self.files.changed(sighting.lookup).next().is_none();
+        Some(Recovery {
             fingerprint: self.symptom.fingerprint.clone(),
             flaky: unchanged && self.provisional.is_none() && !command.tool,
             passed: command.clone(),
             advised: self.advised,
             ran: commands_in(&changes, command),
-            cost: changes.steps.len(),
+            cost: changes.acts.len(),
             cures,
         })
     }
 
     /// If the agent changed nothing, somebody else may have changed a file that the error named.
     fn cures(&self, changes: &Changes<'_>, lookup: &dyn Lookup) -> Vec<(Cure, Certainty)> {
-        if changes.rewrite.is_some() || self.target.tool || changes.steps.iter().any(|step| step.deed != Deed::Unseen) {
+        if changes.rewrite.is_some() || self.target.tool || changes.acts.iter().any(|act| act.deed != Deed::Unseen) {
             return changes.cures();
         }
         let edited = |path: &Redacted| Deed::Edited { path: path.to_string(), excerpt: None };
         let named = self.files.changed(lookup).filter(|path| self.symptom.names_file(path));
-        let outside: Vec<Step> =
-            named.map(|path| Step { number: 0, agent: self.agent.clone(), deed: edited(path) }).collect();
-        Changes { steps: outside.iter().collect(), rewrite: None, ..*changes }.cures()
+        let outside: Vec<Act> =
+            named.map(|path| Act { number: 0, agent: self.agent.clone(), deed: edited(path) }).collect();
+        Changes { acts: outside.iter().collect(), rewrite: None, ..*changes }.cures()
     }
 
     /// `command` has met this error again. `None` if that shows nothing about what was done here.
-    pub fn after_relapse(&self, command: &Invocation, steps: &[Step], sighting: &Sighting<'_>) -> Option<Insight> {
+    pub fn after_relapse(&self, command: &Invocation, acts: &[Act], sighting: &Sighting<'_>) -> Option<Insight> {
         if let Some(cures) = &self.provisional {
             let text = Redacted::derived(command.text());
             let left_out =
@@ -138,7 +138,7 @@ impl Episode {
                 || Insight::Withdrawn { fingerprint, cures: cures.iter().map(|(cure, _)| cure.clone()).collect() };
             return (!cures.iter().all(left_out)).then(withdrawn);
         }
-        let changes = self.retry(command, steps, sighting)?.changes;
+        let changes = self.retry(command, acts, sighting)?.changes;
         let cures = changes.cures().into_iter().map(|(cure, _)| cure).collect();
         Some(Insight::Persisted { cures, ran: commands_in(&changes, command), tried: tried(&changes) })
     }
@@ -148,7 +148,7 @@ impl Episode {
         &mut self,
         command: &Invocation,
         other: &Symptom,
-        steps: &[Step],
+        acts: &[Act],
         sighting: &Sighting<'_>,
     ) -> Option<Insight> {
         // Such an error stops a command before it gets as far as this one.
@@ -156,7 +156,7 @@ impl Episode {
         if may_bury || self.provisional.is_some() {
             return None;
         }
-        let Retry { changes, other_input } = self.retry(command, steps, sighting)?;
+        let Retry { changes, other_input } = self.retry(command, acts, sighting)?;
         let pointed_to = |(cure, certainty): &(Cure, Certainty)| {
             *certainty == Certainty::Named && !matches!(cure, Cure::Edit { .. })
         };
@@ -171,7 +171,7 @@ impl Episode {
         (!named.is_empty()).then(|| Insight::GaveWay { fingerprint: self.symptom.fingerprint.clone(), cures: named })
     }
 
-    fn retry<'a>(&'a self, command: &Invocation, steps: &'a [Step], sighting: &Sighting<'a>) -> Option<Retry<'a>> {
+    fn retry<'a>(&'a self, command: &Invocation, acts: &'a [Act], sighting: &Sighting<'a>) -> Option<Retry<'a>> {
         let Self { symptom, target, agent, written, .. } = self;
         let (mut rewrite, mut other_input) = match relation::relate(target, command, symptom) {
             Relation::Unrelated => return None,
@@ -181,18 +181,18 @@ impl Episode {
             Relation::Rewritten(..) if symptom.category == Category::Fs && !written.is_empty() => (None, false),
             Relation::Rewritten(rewrite, certainty) => (Some((rewrite, certainty)), false),
         };
-        let is_news = |step: &&Step| match &step.deed {
+        let is_news = |act: &&Act| match &act.deed {
             Deed::Ran { command, .. } => !self.preamble.contains(&command.digest()) && command.words != target.words,
             _ => true,
         };
         // A file tool that works at the next try owes that to its own input, not to what ran in between.
-        let steps: Vec<&Step> =
-            steps.iter().filter(|step| step.number >= self.since && !target.tool).filter(is_news).collect();
+        let acts: Vec<&Act> =
+            acts.iter().filter(|act| act.number >= self.since && !target.tool).filter(is_news).collect();
         if command.folder != target.folder {
             let nested =
                 paths::within(&command.folder, &target.folder).or(paths::within(&target.folder, &command.folder));
             let misplaced = symptom.category == Category::Fs || symptom.origin == Origin::Usage;
-            if nested.is_some() && misplaced && steps.is_empty() && command.words == target.words {
+            if nested.is_some() && misplaced && acts.is_empty() && command.words == target.words {
                 let folder = Change::Folder(paths::shown(sighting.root, &command.folder).to_owned());
                 rewrite = Some((Rewrite::between(target, command, vec![folder]), Certainty::Alone));
             } else if rewrite.as_ref().is_none_or(|(_, certainty)| *certainty < Certainty::Named) {
@@ -200,7 +200,7 @@ impl Episode {
                 (rewrite, other_input) = (None, true);
             }
         }
-        let changes = Changes { symptom, target, steps, rewrite, agent, root: sighting.root, written };
+        let changes = Changes { symptom, target, acts, rewrite, agent, root: sighting.root, written };
         (!other_input || symptom.is_about_the_setup()).then_some(Retry { changes, other_input })
     }
 }
@@ -210,7 +210,7 @@ fn with_clarity(cures: impl IntoIterator<Item = (Cure, Certainty)>) -> Vec<(Cure
 }
 
 fn commands_in(changes: &Changes<'_>, last: &Invocation) -> Vec<String> {
-    let commands = changes.steps.iter().filter_map(|step| match &step.deed {
+    let commands = changes.acts.iter().filter_map(|act| match &act.deed {
         Deed::Ran { command, .. } => Some(command),
         _ => None,
     });
@@ -219,8 +219,8 @@ fn commands_in(changes: &Changes<'_>, last: &Invocation) -> Vec<String> {
 
 /// What was done in vain, in a few words each.
 fn tried(changes: &Changes<'_>) -> Vec<String> {
-    let done = changes.steps.iter().filter_map(|step| match &step.deed {
-        Deed::Ran { command, .. } => Some(format!("`{}`", crate::text::clip(&command.text(), 80))),
+    let done = changes.acts.iter().filter_map(|act| match &act.deed {
+        Deed::Ran { command, .. } => Some(format!("`{}`", crate::base::text::clip(&command.text(), 80))),
         Deed::Edited { path, .. } => Some(format!("editing `{}`", paths::base_name(path))),
         Deed::Unseen | Deed::Stashed | Deed::Reverted => None,
     });

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::{digest, paths};
 use crate::shell::{self, Effect, Part, among};
-use crate::{digest, paths};
 
 const WORDS_KEPT: usize = 60;
 const LONGEST_WORD: usize = 200;

@@ -2,25 +2,27 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::act::{Act, Deed};
 use super::episode::{Episode, Insight, Sighting};
 use super::invocation::{Invocation, bare, short_digest};
-use super::step::{Deed, Step};
 use super::verdict::{Run, Verdict};
-use crate::fix::Cure;
+use crate::base::{paths, push_bounded};
 use crate::guard::Stamps;
+use crate::memory::fix::Cure;
 use crate::shell::{Effect, among};
-use crate::{paths, push_bounded};
 
 const EPISODES_KEPT: usize = 8;
-const STEPS_KEPT: usize = 30;
+const ACTS_KEPT: usize = 30;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Journal {
     episodes: Vec<Episode>,
     /// What has been done since the oldest episode began.
-    steps: Vec<Step>,
-    next_step: u32,
+    #[serde(rename = "steps")]
+    acts: Vec<Act>,
+    #[serde(rename = "next_step")]
+    next_act: u32,
     /// The names of the files that this session wrote whole.
     written: Vec<String>,
     /// Digests of the installs that this session has made.
@@ -56,16 +58,16 @@ impl Journal {
     }
 
     pub fn note(&mut self, agent: &str, deed: Deed) {
-        let repeated = self.steps.last().is_some_and(|last| {
+        let repeated = self.acts.last().is_some_and(|last| {
             last.deed == deed && last.agent == agent && self.episodes.iter().all(|episode| episode.since <= last.number)
         });
         if self.episodes.is_empty() || repeated {
             return;
         }
-        push_bounded(&mut self.steps, Step { number: self.next_step, agent: agent.to_owned(), deed }, STEPS_KEPT);
-        self.next_step += 1;
+        push_bounded(&mut self.acts, Act { number: self.next_act, agent: agent.to_owned(), deed }, ACTS_KEPT);
+        self.next_act += 1;
         // After this many changes, nobody can say which one mattered.
-        let oldest = self.next_step.saturating_sub(STEPS_KEPT as u32);
+        let oldest = self.next_act.saturating_sub(ACTS_KEPT as u32);
         self.episodes.retain(|episode| episode.since >= oldest);
     }
 
@@ -104,10 +106,10 @@ impl Journal {
     pub fn pass(&mut self, command: &Invocation, sighting: &Sighting<'_>) -> Vec<Insight> {
         let mut insights = Vec::new();
         self.episodes.retain(|episode| {
-            let ending = episode.after_pass(command, &self.steps, sighting);
-            ending.map(|ending| insights.push(Insight::Ended(ending))).is_none()
+            let recovery = episode.after_pass(command, &self.acts, sighting);
+            recovery.map(|recovery| insights.push(Insight::Recovered(recovery))).is_none()
         });
-        self.drop_old_steps();
+        self.drop_old_acts();
         insights
     }
 
@@ -125,18 +127,18 @@ impl Journal {
         self.episodes.retain_mut(|episode| {
             if !episode.symptom.is_same_fault(symptom) {
                 insights
-                    .extend(sure.then(|| episode.after_other_error(command, symptom, &self.steps, sighting)).flatten());
+                    .extend(sure.then(|| episode.after_other_error(command, symptom, &self.acts, sighting)).flatten());
                 return true;
             }
             advised |= episode.advised;
             // The new episode takes over from one that this call has settled.
-            episode.after_relapse(command, &self.steps, sighting).map(|insight| insights.push(insight)).is_none()
+            episode.after_relapse(command, &self.acts, sighting).map(|insight| insights.push(insight)).is_none()
         });
         let episode = Episode {
             symptom: symptom.clone(),
             agent: sighting.agent.to_owned(),
             target: command.clone(),
-            since: self.next_step,
+            since: self.next_act,
             preamble,
             files: files.clone(),
             written: self.written_in(command),
@@ -144,12 +146,12 @@ impl Journal {
             provisional: None,
         };
         push_bounded(&mut self.episodes, episode, EPISODES_KEPT);
-        self.drop_old_steps();
+        self.drop_old_acts();
         insights
     }
 
-    fn drop_old_steps(&mut self) {
-        let needed = self.episodes.iter().map(|episode| episode.since).min().unwrap_or(self.next_step);
-        self.steps.retain(|step| step.number >= needed);
+    fn drop_old_acts(&mut self) {
+        let needed = self.episodes.iter().map(|episode| episode.since).min().unwrap_or(self.next_act);
+        self.acts.retain(|act| act.number >= needed);
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! Invariant: every string in here is cut from text that was redacted.
 
+mod act;
 mod cause;
 mod difference;
 mod episode;
@@ -10,13 +11,12 @@ mod journal;
 mod relation;
 mod relevance;
 mod rewrite;
-mod step;
 mod verdict;
 
-pub use episode::{Ending, Insight, Sighting};
+pub use act::Deed;
+pub use episode::{Insight, Recovery, Sighting};
 pub use invocation::Invocation;
 pub use journal::Journal;
 pub use relevance::Symptom;
 pub use rewrite::Rewrite;
-pub use step::Deed;
 pub use verdict::{Run, runs};

@@ -6,7 +6,7 @@ use super::invocation::{Invocation, unversioned};
 use super::relevance::Symptom;
 use super::rewrite::{Change, Rewrite};
 use crate::diagnose::Category;
-use crate::rules::Origin;
+use crate::diagnose::rules::Origin;
 use crate::shell::{self, Risk, among};
 
 const FILE_TOOLS: &str = "rm mv cp chmod git touch echo";

@@ -3,10 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::invocation::{Invocation, bare, is_flag, unversioned};
+use crate::base::paths;
 use crate::diagnose::Category;
-use crate::diagnosis::Diagnosis;
-use crate::paths;
-use crate::rules::Origin;
+use crate::diagnose::Diagnosis;
+use crate::diagnose::rules::Origin;
 
 /// As much of an error as is needed to judge what cured it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,18 +26,18 @@ pub struct Symptom {
 
 impl Symptom {
     pub fn of(diagnosis: &Diagnosis) -> Self {
-        let Diagnosis { finding, explanation } = diagnosis;
-        let around = crate::text::head_and_tail(&finding.context, 900);
+        let Diagnosis { observation, explanation } = diagnosis;
+        let around = crate::base::text::head_and_tail(&observation.context, 900);
         Self {
-            fingerprint: finding.fingerprint.clone(),
+            fingerprint: observation.fingerprint.clone(),
             kin: diagnosis.kin(),
             origin: explanation.origin,
             category: explanation.category,
             teaches: diagnosis.identifies_a_fault(),
-            key_line: finding.key_line.to_string(),
+            key_line: observation.key_line.to_string(),
             subject: explanation.subject.as_ref().map(ToString::to_string),
             hints: format!("{around}\n{}", explanation.fix),
-            files: finding.files.iter().map(|file| paths::base_name(file).to_owned()).collect(),
+            files: observation.files.iter().map(|file| paths::base_name(file).to_owned()).collect(),
         }
     }
 

@@ -1,8 +1,8 @@
 //! Tells, for each simple command of a line, whether it was seen to pass.
 
 use super::invocation::Invocation;
-use crate::outcome::Outcome;
-use crate::paths;
+use crate::steps::outcome::Outcome;
+use crate::base::paths;
 use crate::shell::{Effect, Joint, Part, Script};
 
 /// Words that a passing command hardly prints.

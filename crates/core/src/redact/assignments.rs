@@ -5,8 +5,8 @@ use super::bytes::{
     starts_with,
 };
 use super::links::{self, Link};
-use super::names::{self, Kind, STEMS};
-use super::values::{Quote, Value};
+use super::names::{self, NameKind, STEMS};
+use super::values::{Assigned, Quote};
 use super::verdict::Candidate;
 use super::{Span, headers};
 
@@ -31,12 +31,12 @@ pub fn find(text: &[u8], at: usize, found: &mut Vec<Span>) -> usize {
         Some(inner) => (Link::Mention, inner),
         None => (link, value_at),
     };
-    let value = Value::at(text, value_at);
+    let value = Assigned::at(text, value_at);
 
-    if kind == Kind::Cookie {
+    if kind == NameKind::Cookie {
         match headers::cookies(text, value.span.start, found) {
             Some(end) => return end,
-            None => kind = Kind::Doubtful,
+            None => kind = NameKind::Doubtful,
         }
     }
     let secret = match headers::after_scheme(text, value.span.start, kind, link) {
@@ -65,7 +65,7 @@ fn name_around(text: &[u8], at: usize) -> Span {
 }
 
 /// The value inside `Some("…")`, `["…"]`, `{…}` or `("user", "…")`.
-fn unwrapped(text: &[u8], at: usize, link: Link, kind: Kind) -> Option<usize> {
+fn unwrapped(text: &[u8], at: usize, link: Link, kind: NameKind) -> Option<usize> {
     let window = ahead(text, at, 40);
     let opener = match window {
         [b'[', b']', ..] => skip(window, 2, is_word),
@@ -78,7 +78,7 @@ fn unwrapped(text: &[u8], at: usize, link: Link, kind: Kind) -> Option<usize> {
         return (bracketed && is_alphanumeric(byte(window, 1))).then_some(at + 1);
     };
     match (byte(window, opener), quote.end(text)) {
-        (b'(', Some(end)) if opener == 0 && kind == Kind::Token && byte(text, end + 1) == b',' => {
+        (b'(', Some(end)) if opener == 0 && kind == NameKind::Token && byte(text, end + 1) == b',' => {
             Some(skip(text, end + 2, is_blank))
         }
         (b'(' | b'[' | b'{', _) => Some(inner),

@@ -5,8 +5,8 @@ use Takes::{Argument, Attached, Connection, First, Following, Last, Login, Piped
 use super::Span;
 use super::bytes::{ahead, byte, has_any, is_blank, is_line_end, is_one_of, is_quote, previous_word, rest, skip};
 use super::judge::{is_generated, is_location, is_placeholder};
-use super::names::{self, Kind};
-use super::values::Value;
+use super::names::{self, NameKind};
+use super::values::Assigned;
 use super::words::Words;
 
 pub struct Program {
@@ -170,7 +170,8 @@ impl Program {
             }
             Argument => {
                 let is_secret = |name: &[u8]| {
-                    !name.contains(&b'=') && matches!(names::kind(name, b""), Some(Kind::Password | Kind::Token))
+                    !name.contains(&b'=')
+                        && matches!(names::kind(name, b""), Some(NameKind::Password | NameKind::Token))
                 };
                 let sets = all.windows(3).filter(|words| spelled(&words[0]) == b"set" && is_secret(spelled(&words[1])));
                 sets.map(|words| words[2].clone()).collect()
@@ -206,11 +207,11 @@ fn password(text: &[u8], pair: Span, sign: u8) -> Option<Span> {
 }
 
 fn unquoted(text: &[u8], word: Span) -> Span {
-    if !word.is_empty() && is_quote(text[word.start]) { Value::at(text, word.start).span } else { word }
+    if !word.is_empty() && is_quote(text[word.start]) { Assigned::at(text, word.start).span } else { word }
 }
 
 fn here_string(text: &[u8], at: usize) -> Option<Span> {
-    rest(text, at).starts_with(b"<<<").then(|| Value::at(text, skip(text, at + 3, is_blank)).whole(text))
+    rest(text, at).starts_with(b"<<<").then(|| Assigned::at(text, skip(text, at + 3, is_blank)).whole(text))
 }
 
 /// Unlike a Vault token, `s.…`, a host has more than one letter before its dot.

@@ -4,30 +4,30 @@ use super::Span;
 use super::bytes::{ahead, byte, is_alphanumeric, is_blank, is_one_of, is_quote, is_word, skip};
 use super::judge::{has_digit, is_expression, is_generated, is_placeholder, is_random, is_technical};
 use super::links::Link;
-use super::names::Kind;
-use super::values::{Quote, Value};
+use super::names::NameKind;
+use super::values::{Assigned, Quote};
 
 const SCHEMES: &str =
     "bearer basic token apikey api-key key negotiate ntlm bot ssws oauth jwt dpop splunk sharedkey hmac";
 const COOKIE_ATTRIBUTES: &str = "path domain expires max-age samesite priority version";
 
 /// Where the credentials start, if the value at `at` starts with a scheme.
-pub fn after_scheme(text: &[u8], at: usize, kind: Kind, link: Link) -> Option<usize> {
+pub fn after_scheme(text: &[u8], at: usize, kind: NameKind, link: Link) -> Option<usize> {
     let word = ahead(text, at, 24);
     let word = &word[..skip(word, 0, is_word)];
     if word.is_empty() || byte(text, at + word.len()) != b' ' {
         return None;
     }
     let is_scheme = match kind {
-        Kind::Authorization => is_one_of(word, SCHEMES) || word[0].is_ascii_uppercase() && !is_generated(word),
-        Kind::Token => link != Link::Mention && is_one_of(word, SCHEMES),
+        NameKind::Authorization => is_one_of(word, SCHEMES) || word[0].is_ascii_uppercase() && !is_generated(word),
+        NameKind::Token => link != Link::Mention && is_one_of(word, SCHEMES),
         _ => false,
     };
     is_scheme.then(|| skip(text, at + word.len(), is_blank))
 }
 
 pub fn credentials(text: &[u8], at: usize) -> Option<Span> {
-    let value = Value::at(text, at);
+    let value = Assigned::at(text, at);
     let probe = value.probe(text);
     // Parameters, as in `Signature=…`, are judged by their own names.
     let (head, padding) = probe.split_at(skip(probe, 0, |byte| byte != b'='));

@@ -37,7 +37,7 @@ pub const STEMS: &[&str] = &[
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Kind {
+pub enum NameKind {
     /// People choose it, so it may be any word.
     Password,
     /// A machine made it.
@@ -77,14 +77,14 @@ const SUFFIXES: &str = "\
     confirmation header ro rw";
 
 /// `previous` is the word before the name, for prose such as "API key".
-pub fn kind(name: &[u8], previous: &[u8]) -> Option<Kind> {
+pub fn kind(name: &[u8], previous: &[u8]) -> Option<NameKind> {
     // Test reports, and the ids of public keys.
     if name.starts_with(b"test_") || is_one_of(name, "xpass --recv-key --recv-keys --jobserver-auth") {
         return None;
     }
     let (mut lead, mut last) = split_last(name);
     if ends_with(name, "securestring") || is_one_of(name, "add-mask") {
-        return Some(Kind::Password);
+        return Some(NameKind::Password);
     }
     while is_one_of(last, SUFFIXES) {
         (lead, last) = split_last(lead);
@@ -98,35 +98,39 @@ pub fn kind(name: &[u8], previous: &[u8]) -> Option<Kind> {
     let ends = |words| ends_with_one_of(last, words);
 
     let kind = if ends(PASSWORDS) || is("pwd pw psk") || is("secret") && shouted {
-        Kind::Password
+        NameKind::Password
     } else if is("pass") {
-        if bare || after("should to first second must will render proxy") { Kind::Token } else { Kind::Password }
+        if bare || after("should to first second must will render proxy") {
+            NameKind::Token
+        } else {
+            NameKind::Password
+        }
     } else if is("authorization") {
-        Kind::Authorization
+        NameKind::Authorization
     } else if is("cookie cookies") {
-        Kind::Cookie
+        NameKind::Cookie
     } else if is("token") && (after(PLAIN_TOKENS) || ends_with(lead, "publickey")) {
-        Kind::Remote
+        NameKind::Remote
     } else if ends(TOKENS)
         || is("auth authentication")
         || is("pat") && after("github gh gitlab azure devops ado docker")
         || is("key keys") && after(SECRET_KEYS) && !(bare && after("signing"))
     {
-        Kind::Token
+        NameKind::Token
     } else if is("key keys") {
         let says_little = bare && !shouted && name != b"--key" && !after("invalid incorrect wrong bad");
-        (!after(PLAIN_KEYS)).then_some(if says_little { Kind::Remote } else { Kind::Doubtful })?
+        (!after(PLAIN_KEYS)).then_some(if says_little { NameKind::Remote } else { NameKind::Doubtful })?
     } else if ends(SESSIONS) || is("salt pepper hmac webhook basic") || is("id") && after("secret") {
-        Kind::Doubtful
+        NameKind::Doubtful
     } else if is("sig signature session sid code appid") || is("id") && after("session") {
-        Kind::Remote
+        NameKind::Remote
     } else if is("identified") {
-        Kind::Password
+        NameKind::Password
     } else {
         // `GITHUB_TOKEN_DEPLOY`, `DB_PASSWORD_REPLICA`
         let inside = [qualifier, split_last(earlier).1].iter().any(|part| is_one_of(part, "password secret token key"));
         (inside && shouted && !bare && !is("id name file path arn sha url version usage type"))
-            .then_some(Kind::Doubtful)?
+            .then_some(NameKind::Doubtful)?
     };
     Some(kind)
 }

@@ -8,13 +8,13 @@ use super::{MARK, Span};
 /// How much of a value is read before it is accepted. Only an accepted one is read to its end.
 pub const PROBE: usize = 160;
 
-pub struct Value {
+pub struct Assigned {
     /// Without the quotes.
     pub span: Span,
     pub quoted: bool,
 }
 
-impl Value {
+impl Assigned {
     /// The value at `at`. A bare one is cut off after [`PROBE`] bytes.
     pub fn at(text: &[u8], at: usize) -> Self {
         match Quote::at(text, at) {

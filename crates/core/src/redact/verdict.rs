@@ -9,16 +9,16 @@ use super::judge::{
     is_sentence, is_technical, is_uuid, is_varied, is_version,
 };
 use super::links::Link;
-use super::names::Kind;
-use super::values::Value;
+use super::names::NameKind;
+use super::values::Assigned;
 use super::{MARK, Span};
 
 pub struct Candidate<'a> {
     pub text: &'a [u8],
     pub name: Span,
-    pub kind: Kind,
+    pub kind: NameKind,
     pub link: Link,
-    pub value: &'a Value,
+    pub value: &'a Assigned,
 }
 
 impl Candidate<'_> {
@@ -29,17 +29,19 @@ impl Candidate<'_> {
         }
         let generated = is_generated(value);
         let looks_the_part = match (self.kind, self.link) {
-            (Kind::Remote, Link::Query) => generated && value.len() >= 12,
-            (Kind::Remote, Link::Tight) if ends_with(name, "signature") || is_one_of(name, "sig session sid") => {
+            (NameKind::Remote, Link::Query) => generated && value.len() >= 12,
+            (NameKind::Remote, Link::Tight) if ends_with(name, "signature") || is_one_of(name, "sig session sid") => {
                 generated && value.len() >= 20 && !is_uuid(value)
             }
-            (Kind::Remote, Link::Mention) => false,
-            (Kind::Remote, _) => value.len() >= 20 && is_random(value) && !ends_with(name, "code") && value[0] != b'_',
-            (Kind::Doubtful, Link::Mention) => value.len() >= 20 && is_random(value),
-            (Kind::Doubtful, _) => generated && is_one_piece(value),
-            (Kind::Password, Link::Mention) => generated || value.len() >= 6 && is_chosen(value),
+            (NameKind::Remote, Link::Mention) => false,
+            (NameKind::Remote, _) => {
+                value.len() >= 20 && is_random(value) && !ends_with(name, "code") && value[0] != b'_'
+            }
+            (NameKind::Doubtful, Link::Mention) => value.len() >= 20 && is_random(value),
+            (NameKind::Doubtful, _) => generated && is_one_piece(value),
+            (NameKind::Password, Link::Mention) => generated || value.len() >= 6 && is_chosen(value),
             (_, Link::Mention) => generated && is_one_piece(value),
-            (Kind::Password, _) => generated || self.is_password(),
+            (NameKind::Password, _) => generated || self.is_password(),
             _ => generated || self.is_token(),
         };
         looks_the_part && !self.is_stand_in() && !self.is_syntax(generated)
@@ -79,7 +81,7 @@ impl Candidate<'_> {
             || value.starts_with(b"\\n")
             || contains(value, "${")
             || contains(value, "$(")
-            || value.contains(&b' ') && self.kind != Kind::Password
+            || value.contains(&b' ') && self.kind != NameKind::Password
     }
 
     /// A token that a person made up, as test and development settings have.

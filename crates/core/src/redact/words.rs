@@ -1,7 +1,7 @@
 //! Splits a command that stands inside other text, where a shell parser would refuse it.
 
 use super::bytes::{before, byte, is_blank, is_line_end, is_quote, is_word, rest, skip};
-use super::values::Value;
+use super::values::Assigned;
 use super::{MARK, Span};
 
 /// The words of one simple command, without their quotes.
@@ -36,7 +36,8 @@ impl Iterator for Words<'_> {
                 let opens = self.at == start
                     || self.at == start + 2 && text[start] == b'-'
                     || b"=:".contains(&before(text, self.at));
-                let Some(value) = opens.then(|| Value::at(text, self.at)).filter(|value| value.quoted && sign != b'`')
+                let Some(value) =
+                    opens.then(|| Assigned::at(text, self.at)).filter(|value| value.quoted && sign != b'`')
                 else {
                     break;
                 };

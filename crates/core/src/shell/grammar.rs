@@ -5,7 +5,7 @@ use std::sync::Arc;
 use brush_parser::ast::{self, AndOr, Command, CommandPrefixOrSuffixItem as Item, CompoundCommand as Compound};
 use brush_parser::{ParserOptions, SourcePosition, SourceSpan};
 
-use super::lex::{Kind, Lexer, MAX_DEPTH, Token};
+use super::lex::{Lexer, MAX_DEPTH, Token, TokenKind};
 use super::part::Setting;
 use super::{Effect, Joint, Part, Script, among, powershell};
 
@@ -58,7 +58,7 @@ impl<'a> Builder<'a> {
     pub fn tokens(&mut self, tokens: &[Token], setting: &Setting) {
         if self.script.powershell {
             let block = |token: &Token| {
-                matches!(token.kind, Kind::Keyword | Kind::Operator("(" | ")"))
+                matches!(token.kind, TokenKind::Keyword | TokenKind::Operator("(" | ")"))
                     || self.source[token.word.span.clone()].starts_with(['{', '@', '['])
             };
             self.script.understood &= !tokens.iter().any(block);
@@ -74,8 +74,8 @@ impl<'a> Builder<'a> {
 
     /// Without a grammar: whatever stands between two operators is a part.
     fn split(&mut self, tokens: &[Token], setting: &Setting) {
-        let separates = |token: &Token| matches!(token.kind, Kind::Operator(_) | Kind::Keyword);
-        let hides = |token: &Token| separates(token) && token.kind != Kind::Operator("&&");
+        let separates = |token: &Token| matches!(token.kind, TokenKind::Operator(_) | TokenKind::Keyword);
+        let hides = |token: &Token| separates(token) && token.kind != TokenKind::Operator("&&");
         let last_word = tokens.iter().rposition(|token| !separates(token)).unwrap_or(0);
         let last_hiding = tokens[..last_word].iter().rposition(hides).unwrap_or(0);
         let mut seen = 0;
@@ -87,9 +87,9 @@ impl<'a> Builder<'a> {
             let Some(last) = run.last() else { continue };
             self.script.polls |= among(&last.word.text, "while until");
             match last.kind {
-                Kind::Operator("&&") => self.joint = Joint::And,
-                Kind::Operator("||") => self.joint = Joint::Or,
-                Kind::Operator("|" | "|&") => self.joint = Joint::Pipe,
+                TokenKind::Operator("&&") => self.joint = Joint::And,
+                TokenKind::Operator("||") => self.joint = Joint::Or,
+                TokenKind::Operator("|" | "|&") => self.joint = Joint::Pipe,
                 _ => {}
             }
         }
@@ -209,21 +209,21 @@ fn tree(tokens: &[Token]) -> Option<ast::Program> {
     for (index, token) in tokens.iter().enumerate() {
         let position = Arc::new(SourcePosition { index, line: 1, column: 1 });
         let span = SourceSpan { start: position.clone(), end: position };
-        let opens = |keyword: &Token| keyword.kind == Kind::Keyword && among(&keyword.word.text, "for case");
+        let opens = |keyword: &Token| keyword.kind == TokenKind::Keyword && among(&keyword.word.text, "for case");
         let text = match token.kind {
-            Kind::Operator(operator) => {
+            TokenKind::Operator(operator) => {
                 outline.push(Operator(operator.to_owned(), span));
                 continue;
             }
-            Kind::Redirect { .. } => {
+            TokenKind::Redirect { .. } => {
                 outline.push(Operator(">".to_owned(), span.clone()));
                 "w"
             }
-            Kind::Keyword => &token.word.text,
-            Kind::Word if index >= 2 && opens(&tokens[index - 2]) && among(&token.word.text, "in do") => {
+            TokenKind::Keyword => &token.word.text,
+            TokenKind::Word if index >= 2 && opens(&tokens[index - 2]) && among(&token.word.text, "in do") => {
                 &token.word.text
             }
-            Kind::Word => "w",
+            TokenKind::Word => "w",
         };
         outline.push(Word(text.to_owned(), span));
     }
@@ -235,8 +235,8 @@ fn within_limits(tokens: &[Token]) -> bool {
     let (mut closers, mut cases) = (Vec::new(), 0);
     tokens.iter().all(|token| {
         let text = match token.kind {
-            Kind::Operator(operator) => operator,
-            Kind::Keyword => &token.word.text,
+            TokenKind::Operator(operator) => operator,
+            TokenKind::Keyword => &token.word.text,
             _ => return true,
         };
         match text {
@@ -284,5 +284,5 @@ fn passes_all_on(command: &Command, tokens: &[Token]) -> bool {
     let Command::Simple(simple) = command else { return false };
     let mut own = items(simple).filter_map(|item| token_of_item(item, tokens));
     own.next().is_some_and(|first| among(&first.word.text, "tail head tee cat less more sort uniq nl tac cut tr"))
-        && own.all(|token| token.kind == Kind::Word)
+        && own.all(|token| token.kind == TokenKind::Word)
 }

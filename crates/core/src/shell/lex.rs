@@ -15,7 +15,7 @@ const REDIRECTS: [&str; 12] = ["&>>", "&>", "<<<", "<<-", "<<", "<&", "<>", "<",
 const KEYWORDS: &str = "if then elif else fi while until for do done case esac function { } !";
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Kind {
+pub enum TokenKind {
     Word,
     Keyword,
     Operator(&'static str),
@@ -29,7 +29,7 @@ pub enum Kind {
 
 #[derive(Debug)]
 pub struct Token {
-    pub kind: Kind,
+    pub kind: TokenKind,
     pub word: Word,
     /// The tokens of each command substitution in it.
     pub substitutions: Vec<Vec<Token>>,
@@ -74,23 +74,23 @@ impl<'a> Lexer<'a> {
             let starts_command = starts_command(&tokens);
             let mut token = self.token(in_test);
             match token.kind {
-                Kind::Operator("\n") => {
+                TokenKind::Operator("\n") => {
                     heredocs.drain(..).for_each(|index: usize| self.heredoc(&mut tokens[index]));
                     if tokens.last().is_none_or(|last| last.kind == token.kind) {
                         self.count -= 1;
                         continue;
                     }
                 }
-                Kind::Operator("(") => parentheses += 1,
-                Kind::Operator(")") if parentheses > 0 => parentheses -= 1,
-                Kind::Operator(")") if enclosed && cases == 0 => return tokens,
-                Kind::Redirect { operator: "<<" | "<<-", .. } => heredocs.push(tokens.len()),
-                Kind::Word => match &self.source[token.word.span.clone()] {
+                TokenKind::Operator("(") => parentheses += 1,
+                TokenKind::Operator(")") if parentheses > 0 => parentheses -= 1,
+                TokenKind::Operator(")") if enclosed && cases == 0 => return tokens,
+                TokenKind::Redirect { operator: "<<" | "<<-", .. } => heredocs.push(tokens.len()),
+                TokenKind::Word => match &self.source[token.word.span.clone()] {
                     "[[" if starts_command => in_test = true,
                     "]]" => in_test = false,
                     raw if starts_command && among(raw, KEYWORDS) => {
                         cases += i32::from(raw == "case") - i32::from(raw == "esac");
-                        token.kind = Kind::Keyword;
+                        token.kind = TokenKind::Keyword;
                     }
                     _ => {}
                 },
@@ -124,7 +124,7 @@ impl<'a> Lexer<'a> {
         if let Some(operator) = operator.filter(|_| in_test) {
             self.at += operator.len();
             let word = Word { text: operator.to_owned(), span: start..self.at };
-            return Token { kind: Kind::Word, word, substitutions: Vec::new() };
+            return Token { kind: TokenKind::Word, word, substitutions: Vec::new() };
         }
         if !self.powershell && (rest.starts_with("<(") || rest.starts_with(">(") || is_arithmetic(rest)) {
             return self.word();
@@ -136,17 +136,17 @@ impl<'a> Lexer<'a> {
             self.skip_blanks();
             let target = self.word();
             self.broken |= target.word.span.is_empty();
-            return Token { kind: Kind::Redirect { descriptor, operator, body: None }, ..target };
+            return Token { kind: TokenKind::Redirect { descriptor, operator, body: None }, ..target };
         }
         let Some(operator) = operator else { return self.word() };
         self.at += operator.len();
         let word = Word { text: String::new(), span: start..self.at };
-        Token { kind: Kind::Operator(operator), word, substitutions: Vec::new() }
+        Token { kind: TokenKind::Operator(operator), word, substitutions: Vec::new() }
     }
 
     /// Reads a heredoc's body. As in bash, the end of the text also ends it.
     fn heredoc(&mut self, token: &mut Token) {
-        let Kind::Redirect { operator, body, .. } = &mut token.kind else { return };
+        let TokenKind::Redirect { operator, body, .. } = &mut token.kind else { return };
         let (start, mut end) = (self.at, self.at);
         for line in self.rest().split_inclusive('\n') {
             self.at += line.len();
@@ -187,11 +187,11 @@ pub fn is_arithmetic(text: &str) -> bool {
 
 pub fn starts_command(before: &[Token]) -> bool {
     match before {
-        [.., keyword, _] if keyword.kind == Kind::Keyword && keyword.word.text == "function" => true,
+        [.., keyword, _] if keyword.kind == TokenKind::Keyword && keyword.word.text == "function" => true,
         [.., last] => match last.kind {
-            Kind::Operator(_) => true,
-            Kind::Keyword => !among(&last.word.text, "for case function"),
-            Kind::Word | Kind::Redirect { .. } => false,
+            TokenKind::Operator(_) => true,
+            TokenKind::Keyword => !among(&last.word.text, "for case function"),
+            TokenKind::Word | TokenKind::Redirect { .. } => false,
         },
         [] => true,
     }

@@ -1,7 +1,8 @@
 //! Reads a line's output beside its parts: which of them failed, and whether anything failed at all.
 
 use super::{Effect, Joint, Part, Script, among, base_name};
-use crate::{diagnose, text};
+use crate::base::text;
+use crate::diagnose;
 
 /// Stands for whichever shell is speaking.
 const SHELL: &str = "(shell)";

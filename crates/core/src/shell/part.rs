@@ -1,7 +1,7 @@
 //! Makes a part out of the tokens of one simple command.
 
 use super::grammar::Builder;
-use super::lex::{Kind, Token};
+use super::lex::{Token, TokenKind};
 use super::{Effect, Joint, Part, Redirect, Risk, Word, among, effect, risk, wrappers};
 
 const MAX_SHELLS: usize = 3;
@@ -28,7 +28,7 @@ impl Setting {
     }
 
     pub fn redirect(&mut self, token: &Token) {
-        let Kind::Redirect { descriptor, operator, .. } = token.kind else { return };
+        let TokenKind::Redirect { descriptor, operator, .. } = token.kind else { return };
         let target = token.word.text.as_str();
         let writes = operator.contains('>');
         let lost = match (operator, target) {
@@ -65,7 +65,7 @@ impl Builder<'_> {
             setting.stderr_lost = setting.stdout_lost;
         }
         let words: Vec<Word> =
-            tokens.iter().filter(|token| token.kind == Kind::Word).map(|token| token.word.clone()).collect();
+            tokens.iter().filter(|token| token.kind == TokenKind::Word).map(|token| token.word.clone()).collect();
         let start = words.first().unwrap_or(&first.word).span.start;
         let mut part = Part {
             span: start..words.last().map_or(start, |word| word.span.end),
@@ -78,7 +78,7 @@ impl Builder<'_> {
             effect: Effect::Writes,
             written: Vec::new(),
             stdin_text: tokens.iter().rev().find_map(|token| match &token.kind {
-                Kind::Redirect { body, .. } => body.clone(),
+                TokenKind::Redirect { body, .. } => body.clone(),
                 _ => None,
             }),
             redirects: setting.redirects.clone(),

@@ -1,6 +1,6 @@
 //! Tells PowerShell from a POSIX shell, and knows the common cmdlets.
 
-use super::lex::{Kind, Token, starts_command};
+use super::lex::{Token, TokenKind, starts_command};
 use super::{Effect, among};
 
 const VERBS: &str = "add clear compare compress convertfrom convertto copy expand export foreach format get group \
@@ -10,8 +10,8 @@ const NOUNS: &str = "childitem content item location object path process string 
 
 /// Judges tokens that were read as POSIX shell, where no line would have these.
 pub fn is_powershell(source: &str, tokens: &[Token]) -> bool {
-    tokens.first().is_some_and(|first| first.kind == Kind::Operator("&"))
-        || tokens.iter().enumerate().filter(|(_, token)| token.kind == Kind::Word).any(|(index, token)| {
+    tokens.first().is_some_and(|first| first.kind == TokenKind::Operator("&"))
+        || tokens.iter().enumerate().filter(|(_, token)| token.kind == TokenKind::Word).any(|(index, token)| {
             let raw = &source[token.word.span.clone()];
             matches!(raw.as_bytes(), [b'A'..=b'Z' | b'a'..=b'z', b':', b'\\', ..] | [b'.', b'\\', b'A'..=b'Z' | b'a'..=b'z' | b'.', ..])
                 || raw.get(..5).is_some_and(|start| start.eq_ignore_ascii_case("$env:"))

@@ -1,7 +1,7 @@
 //! Reads one word: removes its quotes, and finds the commands that run inside it.
 
 use super::Word;
-use super::lex::{Kind, Lexer, MAX_DEPTH, Token, is_arithmetic};
+use super::lex::{Lexer, MAX_DEPTH, Token, TokenKind, is_arithmetic};
 
 type Substitutions = Vec<Vec<Token>>;
 
@@ -40,7 +40,7 @@ impl Lexer<'_> {
                 _ => break,
             }
         }
-        Token { kind: Kind::Word, word: Word { text, span: start..self.at }, substitutions }
+        Token { kind: TokenKind::Word, word: Word { text, span: start..self.at }, substitutions }
     }
 
     fn copy_until(&mut self, text: &mut String, stops: impl Fn(u8) -> bool) {

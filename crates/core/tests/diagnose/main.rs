@@ -5,7 +5,7 @@ mod properties;
 
 use std::collections::HashMap;
 
-use moth_core::diagnose::{Failure, Finding, Stack, examine};
+use moth_core::diagnose::{Failure, Observation, Stack, examine};
 use moth_core::redact::redact;
 
 #[derive(Clone, Debug, serde::Deserialize)]
@@ -31,20 +31,20 @@ fn written() -> Vec<Sample> {
     samples.collect()
 }
 
-fn finding_with(output: &str, command: Option<&str>, hints: &str) -> Finding {
+fn observed_with(output: &str, command: Option<&str>, hints: &str) -> Observation {
     examine(&Failure { output: &redact(output), command: command.map(redact).as_ref(), exit_code: Some(1), hints })
 }
 
-fn finding(output: &str) -> Finding {
-    finding_with(output, None, "")
+fn observation(output: &str) -> Observation {
+    observed_with(output, None, "")
 }
 
 /// Reports every sample that `fault` finds fault with, not only the first.
-fn check_all(samples: Vec<Sample>, mut fault: impl FnMut(&Sample, Finding) -> Option<String>) {
+fn check_all(samples: Vec<Sample>, mut fault: impl FnMut(&Sample, Observation) -> Option<String>) {
     let faults: Vec<_> = samples
         .iter()
         .filter_map(|sample| {
-            let found = finding_with(&sample.output, sample.command.as_deref(), "");
+            let found = observed_with(&sample.output, sample.command.as_deref(), "");
             Some(format!("{}: {}", sample.fault, fault(sample, found)?))
         })
         .collect();
@@ -87,7 +87,7 @@ fn only_text_that_identifies_no_fault_is_vague() {
     check_all(all(), |sample, found| {
         (found.vague != sample.fault.starts_with("vague")).then(|| found.key_line.to_string())
     });
-    let nothing = finding(" \n\n");
+    let nothing = observation(" \n\n");
     assert!(nothing.vague && !nothing.recognised && nothing.key_line.is_empty());
 }
 
@@ -97,7 +97,7 @@ fn an_excerpt_gives_the_same_fingerprint_and_names_nobody() {
         let personal = ["/home/dev", "/home/ci", "/home/runner", "Users", "/sam", "-sam", "Doe"]
             .iter()
             .any(|name| found.excerpt.contains(name));
-        let same = finding(&found.excerpt).fingerprint == found.fingerprint;
+        let same = observation(&found.excerpt).fingerprint == found.fingerprint;
         (personal || !same || found.excerpt.chars().count() > 600).then(|| found.excerpt.to_string())
     });
 }
@@ -105,11 +105,11 @@ fn an_excerpt_gives_the_same_fingerprint_and_names_nobody() {
 #[test]
 fn a_tail_that_starts_above_the_cause_keeps_the_fingerprint() {
     check_all(captured(), |sample, found| {
-        let plain = moth_core::text::plain(&sample.output);
+        let plain = moth_core::base::text::plain(&sample.output);
         let lines: Vec<_> = plain.lines().collect();
         let first_cited = found.excerpt.lines().next()?.trim();
         let start = lines.iter().position(|line| line.trim() == first_cited)?;
-        let tail = finding(&lines[start.saturating_sub(1)..].join("\n"));
+        let tail = observation(&lines[start.saturating_sub(1)..].join("\n"));
         (tail.fingerprint != found.fingerprint).then(|| tail.excerpt.to_string())
     });
 }
@@ -118,23 +118,23 @@ fn a_tail_that_starts_above_the_cause_keeps_the_fingerprint() {
 fn an_error_in_the_middle_of_a_huge_log_is_found() {
     let error = "src/a.c:3:1: error: unknown type name 'cart'\n";
     let chatter = "compiling src/errors/ünï.c with -Werror\n".repeat(20_000);
-    assert_eq!(finding(&format!("{chatter}{error}{chatter}")).fingerprint, finding(error).fingerprint);
-    assert!(finding(&"é error ".repeat(100_000)).key_line.chars().count() <= 400);
+    assert_eq!(observation(&format!("{chatter}{error}{chatter}")).fingerprint, observation(error).fingerprint);
+    assert!(observation(&"é error ".repeat(100_000)).key_line.chars().count() <= 400);
 }
 
 #[test]
 fn files_start_with_the_projects_own_nearest_the_cause() {
     let output = "Traceback (most recent call last):\n  File \"/srv/my app/main.py\", line 2, in <module>\n  File \"/srv/my app/conf.py\", line 9, in load\n  File \"/usr/lib/python3.11/pathlib.py\", line 1, in open\nFileNotFoundError: [Errno 2] No such file or directory: 'conf/app.toml'";
-    assert_eq!(finding(output).files, ["conf/app.toml", "/srv/my app/conf.py", "/srv/my app/main.py"]);
-    assert_eq!(finding(r"C:\app\Cart.cs(3,1): error CS1002: ; expected").files, [r"C:\app\Cart.cs"]);
+    assert_eq!(observation(output).files, ["conf/app.toml", "/srv/my app/conf.py", "/srv/my app/main.py"]);
+    assert_eq!(observation(r"C:\app\Cart.cs(3,1): error CS1002: ; expected").files, [r"C:\app\Cart.cs"]);
 }
 
 #[test]
 fn the_command_and_hints_inform_the_stack_but_not_the_fingerprint() {
     let output = "error: the build directory is stale";
-    let plain = finding(output);
-    let commanded = finding_with(output, Some("cd web && npx vite build | tail"), "");
-    let hinted = finding_with(output, None, r#"{"devDependencies": {"next": "15", "typescript": "5"}}"#);
+    let plain = observation(output);
+    let commanded = observed_with(output, Some("cd web && npx vite build | tail"), "");
+    let hinted = observed_with(output, None, r#"{"devDependencies": {"next": "15", "typescript": "5"}}"#);
     assert_eq!([plain.stack, commanded.stack, hinted.stack], [Stack::Unknown, Stack::Node, Stack::Typescript]);
     assert_eq!([commanded.frameworks, hinted.frameworks], [["vite"], ["nextjs"]]);
     assert_eq!([&commanded.fingerprint, &hinted.fingerprint], [&plain.fingerprint; 2]);
@@ -143,7 +143,7 @@ fn the_command_and_hints_inform_the_stack_but_not_the_fingerprint() {
 /// Fingerprints travel through git. If this digest changes, so must `FINGERPRINT_VERSION`.
 #[test]
 fn fingerprints_change_only_with_their_version() {
-    let mut fingerprints: Vec<_> = captured().iter().map(|sample| finding(&sample.output).fingerprint).collect();
+    let mut fingerprints: Vec<_> = captured().iter().map(|sample| observation(&sample.output).fingerprint).collect();
     fingerprints.sort();
     fingerprints.dedup();
     let digest = fingerprints.iter().fold(0, |digest, text| digest ^ u64::from_str_radix(text, 16).unwrap());

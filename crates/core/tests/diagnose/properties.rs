@@ -1,12 +1,12 @@
 use std::sync::LazyLock;
 
+use moth_core::base::text;
 use moth_core::diagnose::shows_failure;
-use moth_core::text;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
-use super::{Sample, all, captured, finding};
+use super::{Sample, all, captured, observation};
 
 static CAPTURED: LazyLock<Vec<Sample>> = LazyLock::new(captured);
 static LINES: LazyLock<Vec<String>> = LazyLock::new(|| {
@@ -32,13 +32,13 @@ proptest! {
         let output = &sample.get(&CAPTURED).output;
         let moved = format!("{chatter}{}", text::plain(output).replace("/home/dev/project", folder));
         let noisy: String = moved.lines().filter(|line| !line.trim().is_empty()).map(|line| format!("{prefix}{line}{ending}")).collect();
-        let (clean, found) = (finding(output), finding(&noisy));
+        let (clean, found) = (observation(output), observation(&noisy));
         prop_assert_eq!(found.fingerprint, clean.fingerprint, "{} became {}", clean.excerpt, found.excerpt);
     }
 
     /// Lines of real errors, shuffled, cut and mixed with odd characters, reach far more code than random text does.
     #[test]
-    fn any_output_gives_a_bounded_finding_that_its_excerpt_repeats(
+    fn any_output_gives_a_bounded_observation_that_its_excerpt_repeats(
         pieces in prop::collection::vec((any::<Index>(), 0..4usize, 0..200usize, "[é→ :'\"(\\[/\\\\@\t0-9]{0,2}"), 0..8),
     ) {
         let mut output = String::new();
@@ -49,10 +49,10 @@ proptest! {
             }
         }
         shows_failure(&output);
-        let found = finding(&output);
+        let found = observation(&output);
         prop_assert_eq!(found.key_line.is_empty(), output.trim().is_empty(), "{:?}", output);
         prop_assert!(found.key_line.chars().count() <= 400 && found.context.len() <= 4000 && found.files.len() <= 8);
         prop_assert!(found.excerpt.chars().count() <= 600);
-        prop_assert_eq!(finding(&found.excerpt).fingerprint, found.fingerprint, "{}", found.excerpt);
+        prop_assert_eq!(observation(&found.excerpt).fingerprint, found.fingerprint, "{}", found.excerpt);
     }
 }

@@ -4,8 +4,8 @@ use std::fs::{self, File};
 use std::path::PathBuf;
 
 use jiff::Timestamp;
+use moth_core::base::text;
 use moth_core::redact::redact;
-use moth_core::text;
 use serde::{Deserialize, Serialize};
 
 use crate::Home;

@@ -1,7 +1,7 @@
 //! `moth forbid` and `moth allow`.
 
+use moth_core::base::text;
 use moth_core::redact::{MARK, redact};
-use moth_core::text;
 
 use crate::database::Access;
 use crate::{Error, Result, Store};

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use moth_core::lesson::Status;
 use moth_core::memory::Memory;
+use moth_core::memory::lesson::Status;
 use serde::Serialize;
 
 use crate::database::{Access, column};

@@ -1,10 +1,10 @@
 //! Copies fixes that hooks saw work into the team file.
 
-use moth_core::digest;
+use moth_core::base::digest;
 use moth_core::event::Evidence;
-use moth_core::fix::Fix;
-use moth_core::lesson::Lesson;
 use moth_core::memory::Memory;
+use moth_core::memory::fix::Fix;
+use moth_core::memory::lesson::Lesson;
 use moth_core::redact::redact;
 use moth_core::shell::Risk;
 use serde::Serialize;
@@ -74,7 +74,7 @@ fn copy(work: &Work<'_>, lessons: Vec<Lesson>, risky_too: bool, is_proven: fn(&F
             // The same id every time, so that a record written twice counts once.
             let id = digest::of(&[work.salt, &lesson.fingerprint, &fix.id]);
             let text = record::impersonal(&fix.cure.text(), &work.site.root);
-            let as_described = moth_core::fix::Cure::described(text.clone()).id();
+            let as_described = moth_core::memory::fix::Cure::described(text.clone()).id();
             if in_file.exists([work.ledger.root, &lesson.fingerprint, &id, &as_described])?
                 || is_being_indexed(work, fix, &id)?
             {

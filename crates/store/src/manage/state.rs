@@ -1,13 +1,13 @@
 //! `mnemosyne_learn`: a lesson that a model states.
 
+use moth_core::base::text;
+use moth_core::diagnose::Diagnosis;
 use moth_core::diagnose::Failure;
-use moth_core::diagnosis::Diagnosis;
 use moth_core::event::Evidence;
-use moth_core::fix::Cure;
-use moth_core::lesson::Lesson;
 use moth_core::memory::Memory;
+use moth_core::memory::fix::Cure;
+use moth_core::memory::lesson::Lesson;
 use moth_core::redact::redact;
-use moth_core::text;
 
 use crate::analyses::admit_field;
 use crate::database::Access;
@@ -22,23 +22,23 @@ impl Store {
         let failure = Failure { output: &output, command: None, exit_code: None, hints: "" };
         let diagnosis =
             Diagnosis::of(&failure, &project_rules::load(&self.project().root).0, &self.site.root, &disk::lookup());
-        let finding = &diagnosis.finding;
-        if finding.key_line.is_empty() {
+        let observation = &diagnosis.observation;
+        if observation.key_line.is_empty() {
             return Err(Error::Refused("`error` is empty; quote the error as the tool printed it".to_owned()));
         }
         self.with_team(Access::Write, |work| {
             let (ledger, now) = (&work.ledger, work.ledger.now);
-            if cure.answers_to(&ledger.forgotten(&finding.fingerprint)?) {
+            if cure.answers_to(&ledger.forgotten(&observation.fingerprint)?) {
                 return Err(Error::Refused("the user has removed that remedy for this error".to_owned()));
             }
-            let mut lesson = ledger.lesson(&finding.fingerprint)?.unwrap_or_else(|| {
-                let mut lesson = Lesson::blank(&finding.fingerprint, finding.stack, now);
+            let mut lesson = ledger.lesson(&observation.fingerprint)?.unwrap_or_else(|| {
+                let mut lesson = Lesson::blank(&observation.fingerprint, observation.stack, now);
                 lesson.describe(&diagnosis, &tool, None);
                 lesson
             });
             lesson.fix_for(&cure, Evidence::Stated, now);
             ledger.save_lesson(&lesson)?;
-            views::lesson_view(ledger, &finding.fingerprint)
+            views::lesson_view(ledger, &observation.fingerprint)
         })
     }
 }

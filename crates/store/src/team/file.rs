@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use moth_core::text;
+use moth_core::base::text;
 
 use crate::database::json;
 use crate::home::lock;

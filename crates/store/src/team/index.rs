@@ -5,9 +5,9 @@ use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use moth_core::base::digest;
 use moth_core::diagnose::Category;
-use moth_core::digest;
-use moth_core::lesson::Lesson;
+use moth_core::memory::lesson::Lesson;
 use moth_core::memory::{Memory, TeamRecord};
 use moth_core::redact::{Redacted, redact};
 use rusqlite::params;

@@ -1,13 +1,13 @@
 //! One line of the team file, as it is written and as it is read.
 
+use moth_core::base::{digest, paths, text};
 use moth_core::diagnose::{Category, FINGERPRINT_VERSION, Stack};
 use moth_core::event::Evidence;
-use moth_core::fix::{Cure, Place};
-use moth_core::identity::IDENTITY_VERSION;
-use moth_core::lesson::Lesson;
 use moth_core::memory::TeamRecord;
+use moth_core::memory::fix::{Cure, Place};
+use moth_core::memory::identity::IDENTITY_VERSION;
+use moth_core::memory::lesson::Lesson;
 use moth_core::redact::{Redacted, redact};
-use moth_core::{digest, paths, text};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
@@ -172,10 +172,10 @@ pub fn read(line: &str) -> Result<Read, &'static str> {
         _ => fields.get("worked").and_then(Value::as_bool).ok_or("a record with no `verification_result`")?,
     };
     let excerpt = redact(&text::clip(&text::visible(&redact(raw("error_excerpt"))), MAX_EXCERPT));
-    let finding = (!excerpt.trim().is_empty()).then(|| fingerprint_of(&excerpt));
+    let observation = (!excerpt.trim().is_empty()).then(|| fingerprint_of(&excerpt));
     let written = word("fingerprint").ok_or("a record with no `fingerprint`")?;
-    let (fingerprint, message) = finding.map_or((written.clone(), Redacted::default()), |finding| {
-        (finding.fingerprint, redact(&text::one_line(&finding.key_line, 400)))
+    let (fingerprint, message) = observation.map_or((written.clone(), Redacted::default()), |observation| {
+        (observation.fingerprint, redact(&text::one_line(&observation.key_line, 400)))
     });
     let place = |name: &str| fields.get("where").and_then(|place| place.get(name));
     let stamp = word("timestamp").unwrap_or_default();
@@ -218,5 +218,8 @@ fn remark(fields: &Map<String, Value>) -> Option<String> {
         return Some("a record in a newer format, of which the known fields are used".to_owned());
     }
     let unknown = fields.keys().find(|name| !FIELDS.split_whitespace().any(|known| known == *name))?;
-    Some(format!("an unknown field `{}`, which is ignored", text::clip(&moth_core::rules::untrusted(unknown), 40)))
+    Some(format!(
+        "an unknown field `{}`, which is ignored",
+        text::clip(&moth_core::diagnose::rules::untrusted(unknown), 40)
+    ))
 }

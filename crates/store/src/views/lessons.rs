@@ -1,16 +1,16 @@
 //! Lessons with their evidence, from this machine and from the team file.
 
 use jiff::Timestamp;
+use moth_core::advise::recall::{Pool, Recalled};
+use moth_core::base::settings::GuardSettings;
+use moth_core::base::text;
 use moth_core::diagnose::{Category, Stack};
 use moth_core::event::Evidence;
-use moth_core::fix::{Cure, Place};
-use moth_core::lesson::{self, Lesson};
+use moth_core::memory::fix::{Cure, Place};
+use moth_core::memory::lesson::{self, Lesson};
 use moth_core::memory::{Memory, Query};
-use moth_core::recall::{Pool, Recalled};
 use moth_core::redact::Redacted;
-use moth_core::settings::GuardSettings;
 use moth_core::shell::Risk;
-use moth_core::text;
 use serde::Serialize;
 
 use crate::database::{Access, column};

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use jiff::Timestamp;
-use moth_core::DAY;
+use moth_core::base::DAY;
+use moth_core::base::settings::GuardSettings;
 use moth_core::diagnose::Category;
 use moth_core::memory::{LogEntry, Memory, Speech, Tally};
 use moth_core::redact::Redacted;
-use moth_core::settings::GuardSettings;
 use rusqlite::params;
 use serde::Serialize;
 

@@ -1,8 +1,8 @@
 //! Notes from an agent's own tools that read alike whatever the call was, and so identify no fault.
 
+use crate::base::lines::Line;
+use crate::base::scan::Scan;
 use crate::diagnose::cause::{Cause, Rank};
-use crate::diagnose::lines::Line;
-use crate::diagnose::words::Scan;
 
 const TIMEOUTS: &[&str] =
     &["ommand timed out", "ommand has no new output", "ommand was automatically cancelled", "Request timed out"];

@@ -1,9 +1,9 @@
 //! Compilers, linkers, linters and build systems, whose diagnostics have a position or a code.
 
 use super::{following, preceding, text_at};
+use crate::base::lines::{Line, Tag};
+use crate::base::scan::{Scan, is_code, located};
 use crate::diagnose::cause::{Cause, Rank};
-use crate::diagnose::lines::{Line, Tag};
-use crate::diagnose::words::{Scan, is_code, located};
 use crate::diagnose::{Stack, stack};
 
 pub fn read(lines: &[Line<'_>], at: usize) -> Option<Cause> {

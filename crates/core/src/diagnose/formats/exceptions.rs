@@ -1,10 +1,10 @@
 //! Exceptions written as `Name: message`, in Python, JavaScript, Java, .NET and PHP, and the chains that they form.
 
 use super::{following, preceding, text_at, wrappers};
+use crate::base::lines::Line;
+use crate::base::scan::Scan;
 use crate::diagnose::Stack;
 use crate::diagnose::cause::{Cause, Rank};
-use crate::diagnose::lines::Line;
-use crate::diagnose::words::Scan;
 
 const CAUSED_BY: &[&str] = &["Caused by: ", "[cause]: ", "cause: ", "---> ", "[errors]: "];
 const DIRECT_CAUSE: &str = "The above exception was the direct cause";

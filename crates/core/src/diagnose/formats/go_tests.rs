@@ -1,10 +1,10 @@
 //! `go test`, which prints what a test logged below its verdict, or above it with `-v`.
 
 use super::{following, preceding, runtimes, text_at};
+use crate::base::lines::Line;
+use crate::base::scan::{Scan, located};
 use crate::diagnose::Stack;
 use crate::diagnose::cause::{Cause, Rank};
-use crate::diagnose::lines::Line;
-use crate::diagnose::words::{Scan, located};
 
 const VERDICT: &str = "--- FAIL: ";
 

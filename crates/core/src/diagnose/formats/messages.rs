@@ -1,9 +1,9 @@
 //! One-line complaints: `error: …`, `fatal: …`, `program: …: No such file`, and those of git and of databases.
 
 use super::{following, text_at};
+use crate::base::lines::{Line, Tag};
+use crate::base::scan::Scan;
 use crate::diagnose::cause::{Cause, Rank};
-use crate::diagnose::lines::{Line, Tag};
-use crate::diagnose::words::Scan;
 use crate::diagnose::{Stack, stack};
 
 const LABELS: &[&str] = &[

@@ -15,7 +15,7 @@ mod wrappers;
 
 pub use self::shells::is_cmdlet;
 use super::cause::{Cause, Rank};
-use super::lines::Line;
+use crate::base::lines::Line;
 
 /// Reads the error that starts at one line, looking only a bounded way ahead and behind.
 type Reader = fn(&[Line<'_>], usize) -> Option<Cause>;

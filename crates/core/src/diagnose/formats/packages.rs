@@ -2,10 +2,10 @@
 
 use super::exceptions::thrown;
 use super::{following, text_at, wrappers};
+use crate::base::lines::{Line, Tag};
+use crate::base::scan::Scan;
 use crate::diagnose::Stack;
 use crate::diagnose::cause::{Cause, Rank};
-use crate::diagnose::lines::{Line, Tag};
-use crate::diagnose::words::Scan;
 
 pub fn read(lines: &[Line<'_>], at: usize) -> Option<Cause> {
     [npm, python, jvm, javascript, others].iter().find_map(|reader| reader(lines, at))
@@ -152,6 +152,6 @@ fn others(lines: &[Line<'_>], at: usize) -> Option<Cause> {
     }
     let message = text.strip_prefix("go: ")?;
     let progress =
-        ["downloading", "finding", "found", "added", "upgraded", "extracting", "creating", "warning", "to add"];
+        ["downloading", "observation", "found", "added", "upgraded", "extracting", "creating", "warning", "to add"];
     (!message.starts_with_any(&progress)).then(|| Cause::new(Rank::Message, lines, at, message).of(Stack::Go))
 }

@@ -1,9 +1,9 @@
 //! The best line of output in no known format, judged by its words.
 
 use super::messages::is_aside;
+use crate::base::lines::{Line, Tag};
+use crate::base::scan::{Scan, located};
 use crate::diagnose::cause::{Cause, Rank};
-use crate::diagnose::lines::{Line, Tag};
-use crate::diagnose::words::{Scan, located};
 
 const PHRASES: &[&str] = &[
     "cannot ",

@@ -5,10 +5,10 @@
 
 use super::exceptions::{self, chain_link, explains_successor, is_assertion, thrown, unqualified};
 use super::{following, preceding};
+use crate::base::lines::{Line, Tag};
+use crate::base::scan::Scan;
 use crate::diagnose::Stack;
 use crate::diagnose::cause::{Cause, Rank};
-use crate::diagnose::lines::{Line, Tag};
-use crate::diagnose::words::Scan;
 
 const LONGEST_SECTION: usize = 1500;
 

@@ -2,10 +2,10 @@
 
 use super::exceptions::unqualified;
 use super::{following, text_at};
+use crate::base::lines::Line;
+use crate::base::scan::{Scan, located};
 use crate::diagnose::Stack;
 use crate::diagnose::cause::{Cause, Rank};
-use crate::diagnose::lines::Line;
-use crate::diagnose::words::{Scan, located};
 
 pub fn read(lines: &[Line<'_>], at: usize) -> Option<Cause> {
     rust(lines, at)

@@ -1,10 +1,10 @@
 //! Errors of the shell itself. Each shell words them its own way, so the common ones get one wording.
 
 use super::{following, text_at};
+use crate::base::lines::Line;
+use crate::base::scan::{Scan, located};
 use crate::diagnose::Stack;
 use crate::diagnose::cause::{Cause, Rank};
-use crate::diagnose::lines::Line;
-use crate::diagnose::words::{Scan, located};
 
 const SHELLS: &[&str] = &["sh", "bash", "zsh", "dash", "ksh", "ash", "fish", "(eval)", "env"];
 

@@ -2,9 +2,9 @@
 
 use super::exceptions::{self, is_assertion, thrown};
 use super::{compilers, following, runtimes, text_at};
+use crate::base::lines::{Line, Tag};
+use crate::base::scan::{Scan, located};
 use crate::diagnose::cause::{Cause, Rank};
-use crate::diagnose::lines::{Line, Tag};
-use crate::diagnose::words::{Scan, located};
 use crate::diagnose::{Stack, stack};
 
 struct Heading<'a> {

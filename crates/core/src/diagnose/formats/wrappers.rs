@@ -1,8 +1,8 @@
 //! Notices that something else failed, which say nothing of why.
 
+use crate::base::lines::Line;
+use crate::base::scan::Scan;
 use crate::diagnose::cause::{Cause, Rank};
-use crate::diagnose::lines::Line;
-use crate::diagnose::words::Scan;
 
 const STARTS: &[&str] = &[
     // Shells, agents and CI

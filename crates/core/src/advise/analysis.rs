@@ -1,0 +1,205 @@
+//! The fix brief that a model or a person asks for.
+
+use serde::Serialize;
+
+use crate::advise::correct::{self, Attempt};
+use crate::advise::recall::{Pool, Recall, Recalled};
+use crate::advise::wording;
+use crate::base::text;
+use crate::diagnose::Diagnosis;
+use crate::diagnose::{Category, Confidence, Failure, Stack};
+use crate::engine::Scene;
+use crate::event::Evidence;
+use crate::memory::fix::Cure;
+use crate::memory::{Memory, Query};
+use crate::redact::Redacted;
+use crate::shell::{Risk, among};
+
+const FIXES_LISTED: usize = 5;
+const FIX_LIMIT: usize = 600;
+/// Words that any error may hold.
+const COMMON: &str = "error errors failed failure cannot could found such file files directory module named with from that this \
+    have does exist unable invalid unknown expected line test tests type name value object attribute command exception fatal \
+    find defined missing package when after before while import function";
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Analysis {
+    pub analysis_id: String,
+    pub fingerprint: String,
+    pub stack: Stack,
+    pub category: Category,
+    pub frameworks: Vec<&'static str>,
+    pub confidence: Confidence,
+    pub key_line: Redacted,
+    pub likely_cause: Redacted,
+    pub best_first_fix: Redacted,
+    pub corrected_command: Option<Redacted>,
+    pub verification: Redacted,
+    pub prior_project_fixes: Vec<PriorFix>,
+    pub avoid: Vec<Redacted>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct PriorFix {
+    pub fix: Redacted,
+    pub evidence: Evidence,
+    /// `exact` or `similar`.
+    #[serde(rename = "match")]
+    pub matched: &'static str,
+    pub worked: u32,
+    pub failed: u32,
+    /// Where it comes from, and what speaks against it.
+    pub provenance: Redacted,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub verification_command: Option<Redacted>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub notes: Option<Redacted>,
+}
+
+pub fn brief<M: Memory>(
+    memory: &M,
+    scene: &Scene<'_>,
+    failure: &Failure<'_>,
+    diagnosis: &Diagnosis,
+    cwd: &str,
+    analysis_id: &str,
+) -> Result<Analysis, M::Error> {
+    let Diagnosis { observation, explanation } = diagnosis;
+    let place = || (scene.place)(cwd);
+    let (recall, mut similar) = if observation.vague && !diagnosis.identifies_a_fault() {
+        Default::default()
+    } else {
+        (
+            Recall::of(memory, diagnosis, failure.command, &place, scene.now)?,
+            similar(memory, diagnosis)?.rank(&place, scene.now),
+        )
+    };
+    let forgotten = memory.forgotten(&observation.fingerprint)?;
+    similar.fixes.retain(|known| !known.fix.is_among(&forgotten));
+    // A project's rule may have come with a clone, so its words are given as a quotation.
+    let of_rule = |words: &Redacted| match explanation.from_project {
+        true => Redacted::derived(format!("A rule in this project says: {}", wording::quoted(words, 400))),
+        false => words.clone(),
+    };
+    let verification = match failure.command {
+        Some(command) if *command == explanation.verification => command.clone(),
+        _ => of_rule(&explanation.verification),
+    };
+    let corrected_command = failure.command.and_then(|command| {
+        let Failure { output, exit_code, .. } = *failure;
+        let attempt = Attempt { command, output, exit_code, cwd, root: scene.root, lookup: scene.lookup };
+        recall.corrected(command).or_else(|| correct::command(&attempt))
+    });
+    let proven =
+        recall.fixes.iter().find(|known| known.fix.evidence != Evidence::Stated && known.risk < Risk::Destructive);
+    let best_first_fix = match (proven, &corrected_command) {
+        (Some(known), _) => {
+            format!("Repeat what worked here: “{}” ({}).", known.fix.cure.told_text(), wording::provenance(known))
+        }
+        _ if explanation.from_project => of_rule(&explanation.fix).to_string(),
+        (None, Some(corrected)) if explanation.confidence == Confidence::Low => {
+            format!("Run the corrected command: {}", text::one_line(corrected, 300))
+        }
+        _ => explanation.fix.to_string(),
+    };
+    let confidence = match proven {
+        Some(known) if known.exact && known.elsewhere.is_empty() => Confidence::High,
+        _ if proven.is_some() || corrected_command.is_some() => explanation.confidence.max(Confidence::Medium),
+        _ => explanation.confidence,
+    };
+    let is_new = |other: &&Recalled| !recall.fixes.iter().chain(&recall.sunk).any(|known| known.fix.id == other.fix.id);
+    let failed_here = recall.sunk.iter().chain(similar.sunk.iter().filter(is_new)).take(FIXES_LISTED).map(|known| {
+        let error = if known.exact { "this error" } else { "a similar error" };
+        let source = if known.from_team { ", says the team file" } else { "" };
+        Redacted::derived(format!(
+            "{} failed on {error} here{source}.",
+            wording::quoted(&known.fix.cure.text(), FIX_LIMIT)
+        ))
+    });
+    Ok(Analysis {
+        analysis_id: analysis_id.to_owned(),
+        fingerprint: observation.fingerprint.clone(),
+        stack: observation.stack,
+        category: explanation.category,
+        frameworks: observation.frameworks.clone(),
+        confidence,
+        key_line: observation.key_line.clone(),
+        likely_cause: of_rule(&explanation.cause),
+        best_first_fix: Redacted::derived(best_first_fix),
+        verification: corrected_command.clone().unwrap_or(verification),
+        corrected_command,
+        prior_project_fixes: recall
+            .fixes
+            .iter()
+            .chain(similar.fixes.iter().filter(is_new))
+            .take(FIXES_LISTED)
+            .map(prior_fix)
+            .collect(),
+        avoid: failed_here.chain(explanation.traps.iter().map(of_rule)).collect(),
+    })
+}
+
+fn prior_fix(known: &Recalled) -> PriorFix {
+    let fix = &known.fix;
+    let line = |stored: &Redacted| Redacted::derived(text::one_line(stored, FIX_LIMIT));
+    let (verification, notes) = match &fix.cure {
+        Cure::Described { verification, notes, .. } => (verification.as_ref(), notes.as_ref()),
+        _ => (fix.passed.as_ref(), None),
+    };
+    PriorFix {
+        fix: line(&fix.cure.text()),
+        evidence: fix.evidence,
+        matched: if known.exact { "exact" } else { "similar" },
+        worked: fix.worked,
+        failed: fix.failed,
+        provenance: Redacted::derived(wording::provenance(known)),
+        verification_command: verification.map(line),
+        notes: notes.map(line),
+    }
+}
+
+/// Fixes for errors that are worded much like this one, and records without an error that speak of the same things.
+fn similar<M: Memory>(memory: &M, diagnosis: &Diagnosis) -> Result<Pool, M::Error> {
+    let (observation, mut pool) = (&diagnosis.observation, Pool::default());
+    let all = words(&observation.key_line);
+    let telling: Vec<String> =
+        all.iter().filter(|word| word.len() >= 3 && !among(word, COMMON)).take(8).cloned().collect();
+    let subject = diagnosis.explanation.subject.as_deref().map(words).unwrap_or_default();
+    let resembles = |message: &str| {
+        let others = words(message);
+        let shared = all.iter().filter(|word| others.contains(word)).count();
+        shared * 10 >= (all.len() + others.len() - shared) * 6
+    };
+    let speaks_of_it = |cure: &Cure| {
+        let Cure::Described { text, notes, .. } = cure else { return false };
+        let said = words(&format!("{text} {}", notes.as_deref().unwrap_or_default()));
+        let shared: Vec<&String> = telling.iter().filter(|word| word.len() > 3 && said.contains(word)).collect();
+        shared.len() >= 2 || !subject.is_empty() && subject.iter().all(|word| said.contains(word))
+    };
+    let query = Query::Mentioning { stack: observation.stack, words: &telling };
+    for lesson in memory.lessons(query)? {
+        if lesson.fingerprint != observation.fingerprint && resembles(&lesson.message) {
+            pool.add_lesson(lesson, false);
+        }
+    }
+    for record in memory.team_records(query)? {
+        let alike = if record.message.is_empty() { speaks_of_it(&record.cure) } else { resembles(&record.message) };
+        if alike && record.fingerprint != observation.fingerprint {
+            pool.add_record(record, false);
+        }
+    }
+    Ok(pool)
+}
+
+/// Its words in lower case, once each, without numbers and folders.
+fn words(text: &str) -> Vec<String> {
+    let names = text
+        .split_whitespace()
+        .map(crate::base::paths::base_name)
+        .flat_map(|name| name.split(|c: char| !c.is_alphanumeric() && c != '_'));
+    let mut words: Vec<String> =
+        names.filter(|word| word.contains(char::is_alphabetic)).map(str::to_lowercase).collect();
+    words.sort_unstable_by(|a, b| b.len().cmp(&a.len()).then(a.cmp(b)));
+    words.dedup();
+    words
+}

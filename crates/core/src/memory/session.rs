@@ -1,0 +1,106 @@
+//! What is remembered of one agent session in one worktree. Every list in it is bounded.
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::push_bounded;
+use crate::learn::Journal;
+use crate::redact::Redacted;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Session {
+    pub journal: Journal,
+    pub briefed: bool,
+    met: Vec<Met>,
+    /// Digests of the ids of failed calls, since clients report some twice.
+    reported: Vec<String>,
+    pub jobs: Vec<Job>,
+    /// Lessons whose model-written remedy has yet to be told.
+    pub untold: Vec<String>,
+    /// The lessons and fixes that were credited when an error only gave way to another.
+    provisional: Vec<(String, String)>,
+}
+
+/// One error, as one agent has met it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Met {
+    fingerprint: String,
+    agent: String,
+    pub count: u32,
+    /// Digests of what has been said about it.
+    said: Vec<String>,
+    /// What has been done against it in vain.
+    pub tried: Vec<String>,
+    /// The ids of the known fixes that were followed in vain.
+    pub failed_fixes: Vec<String>,
+}
+
+/// A command that is running in the background.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Job {
+    pub call: String,
+    pub tool: Redacted,
+    pub command: Redacted,
+    pub cwd: Redacted,
+    pub started: f64,
+}
+
+impl Session {
+    pub fn has_met(&self, fingerprint: &str) -> bool {
+        self.met.iter().any(|met| met.fingerprint == fingerprint)
+    }
+
+    pub fn met(&mut self, fingerprint: &str, agent: &str) -> &mut Met {
+        let known = self.met.iter().position(|met| met.fingerprint == fingerprint && met.agent == agent);
+        let index = known.unwrap_or_else(|| {
+            let met = Met { fingerprint: fingerprint.to_owned(), agent: agent.to_owned(), ..Met::default() };
+            push_bounded(&mut self.met, met, 48);
+            self.met.len() - 1
+        });
+        &mut self.met[index]
+    }
+
+    /// After compaction, the model no longer has it.
+    pub fn forget_what_was_said(&mut self) {
+        self.met.iter_mut().for_each(|met| met.said.clear());
+    }
+
+    pub fn note_provisional(&mut self, fingerprint: &str, fix: &str) {
+        push_bounded(&mut self.provisional, (fingerprint.to_owned(), fix.to_owned()), 16);
+    }
+
+    /// Whether there was such a credit. It is settled now, one way or the other.
+    pub fn take_provisional(&mut self, fingerprint: &str, fix: &str) -> bool {
+        self.provisional.extract_if(.., |(lesson, id)| lesson == fingerprint && id == fix).count() > 0
+    }
+
+    /// True the first time for each id.
+    pub fn is_first_report(&mut self, call: &str) -> bool {
+        let digest = crate::base::digest::of(&[call])[..10].to_owned();
+        let first = !self.reported.contains(&digest);
+        if first {
+            push_bounded(&mut self.reported, digest, 64);
+        }
+        first
+    }
+}
+
+impl Met {
+    pub fn note_tried(&mut self, tried: Vec<String>) {
+        for attempt in tried {
+            if !self.tried.contains(&attempt) {
+                push_bounded(&mut self.tried, attempt, 4);
+            }
+        }
+    }
+
+    /// True the first time for each text.
+    pub fn is_news(&mut self, text: &str) -> bool {
+        let digest = crate::base::digest::of(&[text])[..6].to_owned();
+        let news = !self.said.contains(&digest);
+        if news {
+            push_bounded(&mut self.said, digest, 24);
+        }
+        news
+    }
+}

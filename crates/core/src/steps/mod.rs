@@ -1,0 +1,3 @@
+//! Works out how each command of a call ended.
+
+pub(crate) mod outcome;
