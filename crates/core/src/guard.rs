@@ -7,7 +7,7 @@ use crate::base::lookup::Lookup;
 use crate::base::settings::{GuardMode, GuardSettings};
 use crate::base::{digest, paths, push_bounded};
 use crate::event::Call;
-use crate::redact::Redacted;
+use crate::redact::{Redacted, redact};
 use crate::shell::{Part, Script};
 
 /// Arguments that say nothing about what a call does.
@@ -139,7 +139,7 @@ impl Stamps {
         for path in names.filter(plausible).take(24).map(|name| paths::join(folder, name)) {
             if !stamps.iter().any(|(known, _)| known.as_str() == path) {
                 let stamp = stamp(&path, lookup);
-                stamps.push((Redacted::derived(path), stamp));
+                stamps.push((redact(&path), stamp));
             }
         }
         Self(stamps)

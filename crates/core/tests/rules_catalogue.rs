@@ -78,3 +78,13 @@ fn the_reference_page_is_current() {
     let current = fs::read_to_string(path).unwrap().replace("\r\n", "\n") == page;
     assert!(current, "run `UPDATE_DOCS=1 cargo test --test rules_catalogue`");
 }
+
+#[test]
+fn redaction_takes_no_advice_for_a_secret() {
+    for rule in every_rule() {
+        for text in rule.cause.iter().chain(&rule.fix).chain(&rule.verify).chain(&rule.traps) {
+            let filled = text.replace(['{', '}'], "");
+            assert_eq!(moth_core::redact::redact(&filled).as_str(), filled, "{}", rule.id);
+        }
+    }
+}

@@ -12,7 +12,7 @@ use crate::engine::Scene;
 use crate::event::Evidence;
 use crate::memory::fix::Cure;
 use crate::memory::{Memory, Query};
-use crate::redact::Redacted;
+use crate::redact::{Redacted, redact};
 use crate::shell::{Risk, among};
 
 const FIXES_LISTED: usize = 5;
@@ -78,7 +78,7 @@ pub fn brief<M: Memory>(
     similar.fixes.retain(|known| !known.fix.is_among(&forgotten));
     // A project's rule may have come with a clone, so its words are given as a quotation.
     let of_rule = |words: &Redacted| match explanation.from_project {
-        true => Redacted::derived(format!("A rule in this project says: {}", wording::quoted(words, 400))),
+        true => redact(&format!("A rule in this project says: {}", wording::quoted(words, 400))),
         false => words.clone(),
     };
     let verification = match failure.command {
@@ -111,10 +111,7 @@ pub fn brief<M: Memory>(
     let failed_here = recall.sunk.iter().chain(similar.sunk.iter().filter(is_new)).take(FIXES_LISTED).map(|known| {
         let error = if known.exact { "this error" } else { "a similar error" };
         let source = if known.from_team { ", says the team file" } else { "" };
-        Redacted::derived(format!(
-            "{} failed on {error} here{source}.",
-            wording::quoted(&known.fix.cure.text(), FIX_LIMIT)
-        ))
+        redact(&format!("{} failed on {error} here{source}.", wording::quoted(&known.fix.cure.text(), FIX_LIMIT)))
     });
     Ok(Analysis {
         analysis_id: analysis_id.to_owned(),
@@ -125,7 +122,7 @@ pub fn brief<M: Memory>(
         confidence,
         key_line: observation.key_line.clone(),
         likely_cause: of_rule(&explanation.cause),
-        best_first_fix: Redacted::derived(best_first_fix),
+        best_first_fix: redact(&best_first_fix),
         verification: corrected_command.clone().unwrap_or(verification),
         corrected_command,
         prior_project_fixes: recall
@@ -141,7 +138,7 @@ pub fn brief<M: Memory>(
 
 fn prior_fix(known: &Recalled) -> PriorFix {
     let fix = &known.fix;
-    let line = |stored: &Redacted| Redacted::derived(text::one_line(stored, FIX_LIMIT));
+    let line = |stored: &Redacted| stored.one_line(FIX_LIMIT);
     let (verification, notes) = match &fix.cure {
         Cure::Described { verification, notes, .. } => (verification.as_ref(), notes.as_ref()),
         _ => (fix.passed.as_ref(), None),
@@ -152,7 +149,7 @@ fn prior_fix(known: &Recalled) -> PriorFix {
         matched: if known.exact { "exact" } else { "similar" },
         worked: fix.worked,
         failed: fix.failed,
-        provenance: Redacted::derived(wording::provenance(known)),
+        provenance: redact(&wording::provenance(known)),
         verification_command: verification.map(line),
         notes: notes.map(line),
     }

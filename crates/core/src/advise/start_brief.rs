@@ -5,7 +5,7 @@ use crate::advise::wording::{self, BRIEF_LIMIT, Note};
 use crate::event::Evidence;
 use crate::memory::fix::{Cure, Place};
 use crate::memory::{Memory, Query};
-use crate::redact::Redacted;
+use crate::redact::{Redacted, redact};
 use crate::shell::Risk;
 
 const MOST_PITFALLS: usize = 12;
@@ -40,7 +40,7 @@ pub fn compose<M: Memory>(memory: &M, place: &dyn Fn() -> Place, now: f64) -> Re
     for pitfall in pitfalls.into_iter().take(3 * MOST_PITFALLS) {
         let recall = pitfall.pool.rank(&|| here.clone(), now);
         let Some(best) = recall.fixes.iter().find(|known| belongs_in_brief(known)) else { continue };
-        if told.len() < MOST_PITFALLS && !told.contains(&best.fix.id) && note.add(&line(&pitfall.message, best)) {
+        if told.len() < MOST_PITFALLS && !told.contains(&best.fix.id) && note.add(line(&pitfall.message, best)) {
             told.push(best.fix.id.clone());
         }
     }
@@ -61,9 +61,10 @@ fn belongs_in_brief(known: &Recalled) -> bool {
     known.risk < Risk::Destructive && known.fix.evidence != Evidence::Stated && !lasting
 }
 
-fn line(message: &str, known: &Recalled) -> String {
+fn line(message: &str, known: &Recalled) -> Redacted {
     let notes = [known.from_team.then_some("team file"), wording::risk_label(known.risk)];
     let notes: Vec<&str> = notes.into_iter().flatten().chain(known.elsewhere.iter().map(String::as_str)).collect();
     let notes = if notes.is_empty() { String::new() } else { format!(" ({})", notes.join(", ")) };
-    format!("{}: {}{notes}", wording::short_error(message, 44), wording::quoted(&known.fix.cure.text(), 200))
+    let cure = redact(&format!("{}{notes}", wording::quoted(&known.fix.cure.text(), 200)));
+    Redacted::joined([&redact(&wording::short_error(message, 44)), &cure], ": ")
 }

@@ -3,23 +3,24 @@
 use crate::advise::recall::Recalled;
 use crate::base::text;
 use crate::event::{Evidence, ToldFix};
-use crate::redact::Redacted;
+use crate::redact::{Redacted, redact};
 use crate::shell::{self, Risk};
 
 pub const ADVICE_LIMIT: usize = 700;
 pub const BRIEF_LIMIT: usize = 1200;
+const BULLET: &str = "\n- ";
 
 /// A heading and a list that never passes its limit. A line that does not fit is left out whole.
 pub struct Note {
-    text: String,
+    heading: Redacted,
+    lines: Vec<Redacted>,
     room: usize,
-    lines: usize,
 }
 
 impl Note {
     pub fn new(heading: &str, limit: usize) -> Self {
-        let text = format!("Moth: {heading}");
-        Self { room: limit.saturating_sub(text.chars().count()), text, lines: 0 }
+        let heading = redact(&format!("Moth: {heading}"));
+        Self { room: limit.saturating_sub(heading.chars().count()), heading, lines: Vec::new() }
     }
 
     /// It names its error, because some clients show it before the call's output.
@@ -28,19 +29,19 @@ impl Note {
         Self::new(&if again { format!("{error} has come back.") } else { format!("about {error}") }, limit)
     }
 
-    pub fn add(&mut self, line: &str) -> bool {
-        let Some(room) = self.room.checked_sub(line.chars().count() + 3) else { return false };
-        self.text.extend(["\n- ", line]);
-        (self.room, self.lines) = (room, self.lines + 1);
+    pub fn add(&mut self, line: Redacted) -> bool {
+        let Some(room) = self.room.checked_sub(line.chars().count() + BULLET.len()) else { return false };
+        self.lines.push(line);
+        self.room = room;
         true
     }
 
     pub fn is_empty(&self) -> bool {
-        self.lines == 0
+        self.lines.is_empty()
     }
 
     pub fn finish(self) -> Option<Redacted> {
-        (self.lines > 0).then(|| Redacted::derived(self.text))
+        (!self.is_empty()).then(|| Redacted::joined([&self.heading].into_iter().chain(&self.lines), BULLET))
     }
 }
 
@@ -82,9 +83,9 @@ pub fn provenance(known: &Recalled) -> String {
     facts.join(", ")
 }
 
-pub fn fix_line(known: &Recalled) -> (String, ToldFix) {
+pub fn fix_line(known: &Recalled) -> (Redacted, ToldFix) {
     let (fix, text) = (&known.fix, known.fix.cure.told_text());
-    let line = format!("Fix: “{text}” ({})", provenance(known));
+    let line = Redacted::joined([&redact("Fix: “"), &text, &redact(&format!("” ({})", provenance(known)))], "");
     (line, ToldFix { text, evidence: fix.evidence, worked: fix.worked, failed: fix.failed })
 }
 
@@ -107,7 +108,7 @@ pub fn remedy_line(remedy: &str, from_project: bool) -> String {
 pub fn block(failures: usize, message: &str, advice: &str, strict: bool) -> Redacted {
     let unchanged = if strict { "" } else { ", and nothing has changed since" };
     let proceed = if strict { "Use another command" } else { "Change a file or the command, then run it again" };
-    Redacted::derived(format!(
+    redact(&format!(
         "Moth blocked this call: it failed {failures} times with {}{unchanged}.\n{advice}\n- {proceed}.",
         failure(message)
     ))
@@ -115,9 +116,7 @@ pub fn block(failures: usize, message: &str, advice: &str, strict: bool) -> Reda
 
 pub fn warning(failures: usize, message: &str, advice: &str) -> Redacted {
     let error = failure(message);
-    Redacted::derived(format!(
-        "Moth: this call failed {failures} times with {error}, and nothing has changed since.\n{advice}"
-    ))
+    redact(&format!("Moth: this call failed {failures} times with {error}, and nothing has changed since.\n{advice}"))
 }
 
 fn failure(message: &str) -> String {
@@ -126,7 +125,7 @@ fn failure(message: &str) -> String {
 
 pub fn forbidden(ban: &str) -> Redacted {
     let ban = text::one_line(ban, 120);
-    Redacted::derived(format!(
+    redact(&format!(
         "Moth blocked this call: `{ban}` is forbidden in this project. Do the work without it, or ask the user to run `moth allow {}`.",
         shell::quote(&ban)
     ))

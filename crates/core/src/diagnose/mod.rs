@@ -21,7 +21,7 @@ pub use masked::shows_failure;
 
 use self::cause::Rank;
 use crate::base::{lines, text};
-use crate::redact::Redacted;
+use crate::redact::{Redacted, redact};
 
 /// Raised whenever the fingerprint of any output changes. Stored lessons are then fingerprinted again.
 pub const FINGERPRINT_VERSION: u32 = 1;
@@ -69,9 +69,9 @@ pub fn examine(failure: &Failure<'_>) -> Observation {
         fingerprint: identity::fingerprint(&identity),
         stack: stack::detect(&cause, &files, &context, command, failure.hints),
         frameworks: frameworks::detect(&context, command, failure.hints),
-        key_line: Redacted::derived(text::one_line(&cause.key_line, 400)),
-        excerpt: Redacted::derived(excerpt::shareable(lines, &cause, &identity)),
-        context: Redacted::derived(context),
+        key_line: redact(&text::one_line(&cause.key_line, 400)),
+        excerpt: redact(&excerpt::shareable(lines, &cause, &identity)),
+        context: redact(&context),
         files,
         recognised: cause.rank >= Rank::Phrase,
         vague: cause.vague || identity::says_nothing(&identity),

@@ -6,7 +6,7 @@ use crate::diagnose::Confidence;
 use crate::diagnose::Diagnosis;
 use crate::event::{Evidence, Reply};
 use crate::memory::session::Met;
-use crate::redact::Redacted;
+use crate::redact::{Redacted, redact};
 
 /// What could be said about a failure.
 pub(super) struct Help {
@@ -41,13 +41,13 @@ impl Help {
         let mut reply = Reply { fingerprint: Some(observation.fingerprint.clone()), ..Reply::default() };
         let mut tell = |note: &mut Note, known| {
             let (line, told) = wording::fix_line(known);
-            reply.fixes.extend(note.add(&line).then_some(told));
+            reply.fixes.extend(note.add(line).then_some(told));
         };
 
         let best = self.recall.fixes.first().filter(|best| met.is_news(&best.fix.id) || second);
         best.inspect(|best| tell(&mut note, best));
         if let Some(line) = self.correction.as_ref().filter(|line| met.is_news(line) || second) {
-            note.add(line);
+            note.add(redact(line));
         }
         if let Some((best, next)) = best.zip(self.recall.fixes.get(1))
             && next.weight() * 2.0 >= best.weight()
@@ -58,7 +58,7 @@ impl Help {
         // A template helps only an agent that has tried nothing.
         let remedy_helps = occasion.looping || explanation.confidence > Confidence::Low || occasion.tried.is_empty();
         if again && remedy_helps && !self.has_proven_fix() && met.is_news("remedy") {
-            note.add(&self.remedy);
+            note.add(redact(&self.remedy));
         }
         met.note_tried(occasion.tried);
         // One edit that did not help is ordinary work; it is news once the error keeps returning.
@@ -67,7 +67,7 @@ impl Help {
             let in_vain: Vec<String> = met.tried.iter().cloned().chain(sunk).collect();
             let news: Vec<String> = in_vain.into_iter().filter(|tried| met.is_news(tried)).take(4).collect();
             if !news.is_empty() {
-                note.add(&format!("Tried in vain: {}", news.join(", ")));
+                note.add(redact(&format!("Tried in vain: {}", news.join(", "))));
             }
         }
         Reply { corrected_command: self.corrected, context: note.finish(), ..reply }

@@ -62,7 +62,7 @@ impl<M: Memory> Turn<'_, M> {
             && (result.ending == Ending::Background || script.parts.iter().any(|part| part.background))
         {
             let (call, tool) = (digest::of(&[call.id.as_deref().unwrap_or_default()]), admit(&call.tool));
-            let command = Redacted::derived(text::clip(command, 2000));
+            let command = command.clipped(2000);
             push_bounded(&mut self.session.jobs, Job { call, tool, command, cwd, started: self.scene.now }, 6);
         }
         self.tell_model_remedies()

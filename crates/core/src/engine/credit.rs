@@ -10,7 +10,7 @@ use crate::memory::fix::{Cure, Fix};
 use crate::memory::identity;
 use crate::memory::lesson::{Lesson, Status};
 use crate::memory::{Memory, Tally};
-use crate::redact::Redacted;
+use crate::redact::redact;
 
 impl<M: Memory> Turn<'_, M> {
     /// Returns what was tried in vain against `present`, the error that this call met.
@@ -51,7 +51,7 @@ impl<M: Memory> Turn<'_, M> {
             if let Some(fix) = self.credit(lesson, cure, &passed.folder, !counted)? {
                 fix.clear |= clear;
                 let tellable = !passed.abridged && !passed.tool;
-                fix.passed = tellable.then(|| Redacted::derived(text::one_line(&passed.text(), 200)));
+                fix.passed = tellable.then(|| redact(&text::one_line(&passed.text(), 200)));
             }
         }
         for fix in lesson.fixes.iter_mut().filter(|fix| was_followed(fix, ran)) {

@@ -12,7 +12,7 @@ use crate::event::{Call, Kind, Reply};
 use crate::guard::{Stamps, Streak};
 use crate::memory::lesson::Lesson;
 use crate::memory::{Memory, Speech, Tally};
-use crate::redact::Redacted;
+use crate::redact::{Redacted, redact};
 
 pub(super) struct Failed<'a> {
     pub call: &'a Call,
@@ -129,10 +129,10 @@ impl<M: Memory> Turn<'_, M> {
         }
         let earlier = self.memory.streak(failed.key)?;
         let mut streak = Streak::after_failure(earlier, failed.failure.output, failed.files.clone(), settings, now);
-        let fix = help.recall.fixes.first().map(|known| wording::fix_line(known).0);
+        let fix = help.recall.fixes.first().map(|known| wording::fix_line(known).0.to_string());
         let lines = [fix.as_ref().or(Some(&help.remedy)), help.correction.as_ref()];
         let lines: Vec<String> = lines.into_iter().flatten().map(|line| format!("- {line}")).collect();
-        streak.advice = Redacted::derived(lines.join("\n"));
+        streak.advice = redact(&lines.join("\n"));
         (streak.fingerprint, streak.message) = (observation.fingerprint.clone(), observation.key_line.clone());
         self.memory.save_streak(failed.key, &streak)?;
         Ok(streak.recent_failures(settings, now) >= 2)

@@ -128,7 +128,7 @@ impl<M: Memory> Turn<'_, M> {
         fingerprint: Option<&str>,
         text: &Redacted,
     ) -> Result<(), M::Error> {
-        let line = |raw: &str, limit| Redacted::derived(text::one_line(&admit(raw), limit));
+        let line = |raw: &str, limit| admit(raw).one_line(limit);
         self.memory.log(&LogEntry {
             time: self.scene.now,
             kind,

@@ -9,7 +9,7 @@ use crate::event::{Evidence, RemedyRequest, Reply};
 use crate::memory::fix::Cure;
 use crate::memory::lesson::{Lesson, Status};
 use crate::memory::{Memory, Speech};
-use crate::redact::Redacted;
+use crate::redact::redact;
 
 const MODEL_REMEDY_LIMIT: usize = 280;
 
@@ -28,15 +28,14 @@ impl<M: Memory> Turn<'_, M> {
         self.memory.save_lesson(lesson)?;
         let command = lesson.command.as_ref().map(|command| format!("Command: {command}\n")).unwrap_or_default();
         let error = paths::impersonal(&text::head_and_tail(&diagnosis.observation.context, 2000), self.scene.root);
-        let prompt =
-            Redacted::derived(format!("Tool: {}\nStack: {}\n{command}Error:\n{error}", lesson.tool, lesson.stack));
+        let prompt = redact(&format!("Tool: {}\nStack: {}\n{command}Error:\n{error}", lesson.tool, lesson.stack));
         Ok(Some(RemedyRequest { fingerprint: lesson.fingerprint.clone(), system: wording::REMEDY_SYSTEM, prompt }))
     }
 
     /// Only an answer that Moth asked for is taken.
     pub(super) fn take_model_remedy(&mut self, fingerprint: &str, answer: &str) -> Result<Reply, M::Error> {
         if let Some(mut lesson) = self.memory.lesson(fingerprint)?.filter(|lesson| lesson.model_asked) {
-            let cure = Cure::described(Redacted::derived(text::one_line(&admit(answer), MODEL_REMEDY_LIMIT)));
+            let cure = Cure::described(admit(answer).one_line(MODEL_REMEDY_LIMIT));
             lesson.fix_for(&cure, Evidence::Stated, self.scene.now);
             self.memory.save_lesson(&lesson)?;
             push_bounded(&mut self.session.untold, fingerprint.to_owned(), 4);
@@ -61,7 +60,7 @@ impl<M: Memory> Turn<'_, M> {
             .find(|known| known.fix.evidence == Evidence::Stated);
         if let Some(known) = stated.filter(|known| met.is_news(&known.fix.id)) {
             let (line, told) = wording::fix_line(&known);
-            reply.fixes.extend(note.add(&line).then_some(told));
+            reply.fixes.extend(note.add(line).then_some(told));
         }
         reply.context = note.finish();
         if let Some(text) = &reply.context {

@@ -6,7 +6,7 @@ use super::admit;
 use crate::base::{digest, paths};
 use crate::event::{Call, Kind};
 use crate::learn::{Deed, Insight, Invocation, Journal, Sighting};
-use crate::redact::Redacted;
+use crate::redact::redact;
 use crate::steps::outcome::Outcome;
 
 /// Tools that keep the agent's own notes, and touch nothing else.
@@ -52,7 +52,7 @@ pub(super) fn follow(
     match call.kind {
         Kind::Edit | Kind::Write => {
             let several = call.paths().nth(1).is_some();
-            for path in call.paths().take(8).map(|path| Redacted::derived(paths::join(cwd, &admit(path)))) {
+            for path in call.paths().take(8).map(|path| redact(&paths::join(cwd, &admit(path)))) {
                 if call.kind == Kind::Write {
                     journal.note_written(&path);
                 }

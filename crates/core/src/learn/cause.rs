@@ -9,7 +9,7 @@ use crate::base::paths;
 use crate::diagnose::Category;
 use crate::diagnose::rules::Origin;
 use crate::memory::fix::Cure;
-use crate::redact::{MARK, Redacted};
+use crate::redact::{MARK, redact};
 
 const LONGEST_COMMAND: usize = 220;
 
@@ -51,7 +51,7 @@ impl Changes<'_> {
                 .find(|(command, _)| command.makes(&folder))
                 .and_then(|(maker, _)| self.preparation(&[maker]))
         } else if deeds.contains(&&Deed::Stashed) && self.target.family() == "git" && self.symptom.hints_at("stash") {
-            Some(Cure::Preparation { commands: vec![Redacted::derived("git stash")] })
+            Some(Cure::Preparation { commands: vec![redact("git stash")] })
         } else if deeds.iter().any(|deed| deed.puts_work_aside()) {
             // That hides any error in the work, but none in the set-up.
             self.named(&deeds)
@@ -134,7 +134,7 @@ impl Changes<'_> {
             !texts.is_empty() && texts.iter().all(|text| text.len() <= LONGEST_COMMAND && !text.contains('`'));
         let hides_its_point = texts.iter().any(|text| text.matches(MARK).count() > 1);
         (tellable && !hides_its_point)
-            .then(|| Cure::Preparation { commands: texts.into_iter().map(Redacted::derived).collect() })
+            .then(|| Cure::Preparation { commands: texts.iter().map(|text| redact(text)).collect() })
     }
 
     /// The command without the packages that have nothing to do with the error.
@@ -175,9 +175,9 @@ impl Changes<'_> {
             excerpt: excerpt
                 .as_ref()
                 .filter(|_| files.len() == 1 && !self.symptom.is_about_credentials())
-                .map(Redacted::derived),
+                .map(|excerpt| redact(excerpt)),
             named: files.iter().any(|file| self.symptom.names_file(file)),
-            files: files.into_iter().map(Redacted::derived).collect(),
+            files: files.into_iter().map(redact).collect(),
         })
     }
 }

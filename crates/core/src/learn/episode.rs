@@ -14,7 +14,7 @@ use crate::diagnose::Category;
 use crate::diagnose::rules::Origin;
 use crate::guard::Stamps;
 use crate::memory::fix::Cure;
-use crate::redact::Redacted;
+use crate::redact::{Redacted, redact};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Episode {
@@ -130,7 +130,7 @@ impl Episode {
     /// `command` has met this error again. `None` if that shows nothing about what was done here.
     pub fn after_relapse(&self, command: &Invocation, acts: &[Act], sighting: &Sighting<'_>) -> Option<Insight> {
         if let Some(cures) = &self.provisional {
-            let text = Redacted::derived(command.text());
+            let text = redact(&command.text());
             let left_out =
                 |(cure, _): &(Cure, bool)| matches!(cure, Cure::Rewrite(rewrite) if rewrite.apply(&text).is_some());
             let fingerprint = self.symptom.fingerprint.clone();

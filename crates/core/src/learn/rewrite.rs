@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::invocation::{Invocation, bare, family, is_flag, is_verb, unversioned};
-use crate::redact::{MARK, Redacted};
+use crate::redact::{MARK, Redacted, redact};
 use crate::shell::{self, Part, Risk};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -75,7 +75,7 @@ impl Rewrite {
         // The risk of the difference, not of whatever else the command held.
         let risk = |command: &str| shell::parse(command).risk();
         let (before, after) = (risk(&old.text()), risk(&new.text()));
-        let on_head = rewrite.apply(&Redacted::derived(rewrite.head.join(" "))).map(|head| risk(&head));
+        let on_head = rewrite.apply(&redact(&rewrite.head.join(" "))).map(|head| risk(&head));
         rewrite.risk = on_head.unwrap_or_default().max(if after > before { after } else { Risk::None });
         rewrite
     }
@@ -130,7 +130,7 @@ impl Rewrite {
         for (span, text) in edits.into_iter().rev() {
             changed.replace_range(span, &text);
         }
-        Some(Redacted::derived(changed))
+        Some(redact(&changed))
     }
 
     /// As [`Self::apply`], if the result is fit to be run unread.

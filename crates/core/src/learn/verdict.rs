@@ -1,9 +1,9 @@
 //! Tells, for each simple command of a line, whether it was seen to pass.
 
 use super::invocation::Invocation;
-use crate::steps::outcome::Outcome;
 use crate::base::paths;
 use crate::shell::{Effect, Joint, Part, Script};
+use crate::steps::outcome::Outcome;
 
 /// Words that a passing command hardly prints.
 const ALARMS: [&str; 8] = ["error:", "Error:", "ERROR", "FAILED", "fatal:", "not found", "No such file", "denied"];

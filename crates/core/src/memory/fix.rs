@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::text;
 use crate::event::Evidence;
 use crate::learn::Rewrite;
-use crate::redact::Redacted;
+use crate::redact::{Redacted, redact};
 use crate::shell::{self, Risk};
 
 /// The longest text of a fix in a hook's advice.
@@ -55,12 +55,12 @@ impl Cure {
             Self::Edit { files, .. } => format!("Edit {}", code(files, " and ")),
             Self::Described { text, .. } => text.to_string(),
         };
-        Redacted::derived(text::one_line(&words, usize::MAX))
+        redact(&text::one_line(&words, usize::MAX))
     }
 
     /// As [`Self::text`], capped, and unable to close the quotation marks that it is told in.
     pub fn told_text(&self) -> Redacted {
-        Redacted::derived(text::clip(&self.text(), TOLD_LIMIT).replace(['“', '”'], "\""))
+        redact(&text::clip(&self.text(), TOLD_LIMIT).replace(['“', '”'], "\""))
     }
 
     pub fn risk(&self) -> Risk {

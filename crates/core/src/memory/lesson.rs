@@ -2,13 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::text;
 use crate::diagnose::Diagnosis;
 use crate::diagnose::rules::Origin;
 use crate::diagnose::{Category, Stack};
 use crate::event::Evidence;
 use crate::memory::fix::{Cure, Fix, Place};
-use crate::redact::Redacted;
+use crate::redact::{Redacted, redact};
 
 const FIXES_KEPT: usize = 12;
 
@@ -90,10 +89,10 @@ impl Lesson {
     pub fn describe(&mut self, diagnosis: &Diagnosis, tool: &Redacted, command: Option<&Redacted>) {
         let Diagnosis { observation, explanation } = diagnosis;
         self.kin = diagnosis.kin();
-        self.tool = Redacted::derived(text::one_line(tool, 80));
+        self.tool = tool.one_line(80);
         (self.category, self.origin, self.stack) = (explanation.category, explanation.origin, observation.stack);
         (self.message, self.excerpt) = (observation.key_line.clone(), observation.excerpt.clone());
-        self.command = command.map(|command| Redacted::derived(text::one_line(command, 300)));
+        self.command = command.map(|command| command.one_line(300));
     }
 
     pub fn count_occurrence(&mut self, diagnosis: &Diagnosis, new_session: bool, now: f64) {
@@ -111,7 +110,7 @@ impl Lesson {
     pub fn count_analysis(&mut self, diagnosis: &Diagnosis, command: Option<&Redacted>, now: f64) {
         let idle = now - self.last_seen;
         if self.count == 0 || self.analysed || idle > 600.0 {
-            let tool = Redacted::derived(if command.is_some() { "shell" } else { "unknown" });
+            let tool = redact(if command.is_some() { "shell" } else { "unknown" });
             let tool = if self.tool.is_empty() { tool } else { self.tool.clone() };
             self.describe(diagnosis, &tool, command);
             self.count_occurrence(diagnosis, self.count == 0 || idle > 3600.0, now);

@@ -24,6 +24,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::text;
 use colour::Uncoloured;
 
 /// What every replacement starts with.
@@ -35,7 +36,7 @@ const ROUNDS: usize = 4;
 /// The bytes of one secret.
 type Span = Range<usize>;
 
-/// Text that has been through [`redact`]. The store and the replies take nothing else.
+/// Text that has been through [`redact`], which alone makes it. The store and the replies take nothing else.
 ///
 /// It deserialises as it is, so only Moth's own database may be read into it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -43,9 +44,22 @@ type Span = Range<usize>;
 pub struct Redacted(String);
 
 impl Redacted {
-    /// For text that the core cuts from, or builds around, text that is already redacted.
-    pub(crate) fn derived(text: impl Into<String>) -> Self {
-        Self(text.into())
+    /// One line of at most `limit` characters. Taking out what is invisible can join the halves of a secret, so the
+    /// line is redacted again.
+    pub fn one_line(&self, limit: usize) -> Self {
+        let line = text::one_line(self, limit);
+        if line == self.0 { Self(line) } else { redact(&line) }
+    }
+
+    /// At most `limit` characters; a cut is marked with an ellipsis.
+    pub fn clipped(&self, limit: usize) -> Self {
+        Self(text::clip(self, limit).into_owned())
+    }
+
+    /// The pieces in a row, with Moth's own punctuation between them. They are not read again, where the end of one
+    /// could pass for the name of a secret in the next.
+    pub fn joined<'a>(pieces: impl IntoIterator<Item = &'a Self>, separator: &'static str) -> Self {
+        Self(pieces.into_iter().map(Self::as_str).collect::<Vec<_>>().join(separator))
     }
 
     pub fn as_str(&self) -> &str {

@@ -152,6 +152,6 @@ fn others(lines: &[Line<'_>], at: usize) -> Option<Cause> {
     }
     let message = text.strip_prefix("go: ")?;
     let progress =
-        ["downloading", "observation", "found", "added", "upgraded", "extracting", "creating", "warning", "to add"];
+        ["downloading", "finding", "found", "added", "upgraded", "extracting", "creating", "warning", "to add"];
     (!message.starts_with_any(&progress)).then(|| Cause::new(Rank::Message, lines, at, message).of(Stack::Go))
 }

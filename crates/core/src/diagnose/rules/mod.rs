@@ -128,7 +128,7 @@ pub fn shows_passing_cause(output: &str) -> bool {
 /// Text from a project's rule file, made fit to show: one redacted, visible, short line.
 pub fn untrusted(text: &str) -> Redacted {
     let visible = text::one_line(text, usize::MAX);
-    Redacted::derived(text::clip(&redact(&visible), MAX_TEXT))
+    redact(&visible).clipped(MAX_TEXT)
 }
 
 struct Explainer<'a> {
@@ -215,11 +215,11 @@ impl Explainer<'_> {
     fn same_command(&self) -> Redacted {
         let command =
             self.failure.command.filter(|command| !command.trim().is_empty() && command.len() <= 2 * MAX_TEXT);
-        command.cloned().unwrap_or_else(|| Redacted::derived("Run the failed command again."))
+        command.cloned().unwrap_or_else(|| redact("Run the failed command again."))
     }
 }
 
 /// Moth's own words, around values that came from redacted output.
 fn own(text: &str) -> Redacted {
-    Redacted::derived(text::one_line(text, MAX_TEXT))
+    redact(&text::one_line(text, MAX_TEXT))
 }
