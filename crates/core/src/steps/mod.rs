@@ -1,3 +1,4 @@
 //! Works out how each command of a call ended.
 
 pub(crate) mod outcome;
+pub mod reports;

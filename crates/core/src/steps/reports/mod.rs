@@ -1,0 +1,104 @@
+//! Reads what test runners, linters and compilers report: counts, and every failing test or finding.
+//!
+//! A reader gets output as an agent saw it, so it may be cut by `head`, `tail` or `grep`, and mixed with the output of
+//! other commands. It reads the output alone, and does not know what ran.
+
+mod findings;
+mod runners;
+
+use std::ops::Range;
+
+use crate::base::digest;
+use crate::base::lines::Line;
+
+/// One run of one tool, or as much of it as was shown.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Report {
+    /// The reader's name, by which the tool catalogue says who prints it.
+    pub format: &'static str,
+    /// From its first line that was recognised to its last.
+    pub lines: Range<usize>,
+    pub verdict: Verdict,
+    /// From the tool's own summary, if that was shown.
+    pub counts: Option<Counts>,
+    /// In the order of the output, each once. Warnings that do not fail the run are left out.
+    pub failing: Vec<Failing>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    /// The tool's own last word says so.
+    Passed,
+    /// A test or check failed, or the run broke down.
+    Failed,
+    /// Nothing failed in what is shown, but the tool's last word is missing, or no test ran.
+    Open,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Counts {
+    pub passed: u32,
+    /// Failed tests and tests that could not run, or findings.
+    pub failed: u32,
+    pub skipped: u32,
+}
+
+/// A test that failed, or a finding of a linter or compiler.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Failing {
+    /// A test's name as its runner lists it, or a finding's file and rule. It holds no position and no duration.
+    pub name: String,
+    /// The first line of why, without a position. Empty if it was not shown.
+    pub reason: String,
+    /// The rule or code that a finding breaks.
+    pub rule: Option<String>,
+    /// The lines that tell of this one alone: its heading and details, and its entry in a summary.
+    pub lines: Vec<Range<usize>>,
+}
+
+impl Failing {
+    /// The same from run to run, while it fails for the same reason.
+    pub fn identity(&self) -> String {
+        let reason: String = self.reason.chars().filter(|c| !c.is_ascii_digit()).collect();
+        digest::of(&[&self.name, &reason])
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Subject {
+    Tests,
+    Findings,
+}
+
+/// Reads one format.
+struct Reader {
+    format: &'static str,
+    /// Every report of this format holds one of these. Without one in the output, the reader is not run.
+    marks: &'static [&'static str],
+    read: fn(&[Line<'_>]) -> Vec<Report>,
+}
+
+fn readers() -> impl Iterator<Item = (Subject, &'static Reader)> {
+    let of = |subject, readers: &'static [Reader]| readers.iter().map(move |reader| (subject, reader));
+    of(Subject::Tests, runners::READERS).chain(of(Subject::Findings, findings::READERS))
+}
+
+/// The name of every format that can be read.
+pub fn formats() -> impl Iterator<Item = &'static str> {
+    readers().map(|(_, reader)| reader.format)
+}
+
+impl Report {
+    pub fn subject(&self) -> Subject {
+        readers().find(|(_, reader)| reader.format == self.format).map_or(Subject::Findings, |(subject, _)| subject)
+    }
+}
+
+/// Every report in `lines`, which were split from `output`, in the order in which they start.
+pub fn read(output: &str, lines: &[Line<'_>]) -> Vec<Report> {
+    let is_marked = |reader: &&Reader| reader.marks.iter().any(|mark| output.contains(mark));
+    let marked = readers().map(|(_, reader)| reader).filter(is_marked);
+    let mut reports: Vec<Report> = marked.flat_map(|reader| (reader.read)(lines)).collect();
+    reports.sort_by_key(|report| report.lines.start);
+    reports
+}

@@ -1,0 +1,5 @@
+//! The reports of test runners.
+
+use super::Reader;
+
+pub(super) const READERS: &[Reader] = &[];
