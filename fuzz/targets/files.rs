@@ -3,7 +3,8 @@
 
 use moth_core::diagnose::rules::Rules;
 use moth_core::base::settings::{Scope, Settings};
-use moth_core::base::{paths, text};
+use moth_core::base::text;
+use moth_core::redact::personal::{self, OwnFolders};
 use moth_store::team::record;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
@@ -20,5 +21,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut rules = Rules::default();
     rules.add_project_file("own.toml", &content);
     rules.check();
-    paths::impersonal(&content, "/project");
+    OwnFolders { root: "/project", homes: &[] }.scrub(&content);
+    personal::scrub_error(&content);
 });

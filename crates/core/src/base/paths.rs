@@ -1,21 +1,102 @@
-//! Paths as text, in either platform's spelling.
+//! Paths as text, in either platform's spelling. Results have `/` between their parts.
 
-fn is_absolute(path: &str) -> bool {
-    path.starts_with(['/', '\\', '~', '$']) || path.as_bytes().get(1) == Some(&b':')
+const SEPARATORS: [char; 2] = ['/', '\\'];
+
+/// The drive that a Windows path starts with, in upper case.
+pub fn drive(path: &str) -> Option<char> {
+    match path.as_bytes() {
+        [letter, b':'] | [letter, b':', b'/' | b'\\', ..] if letter.is_ascii_alphabetic() => {
+            Some(char::from(letter.to_ascii_uppercase()))
+        }
+        _ => None,
+    }
 }
 
-/// `path` as seen from `folder`, with `/` between its parts and no `.` or `..`.
+/// Whether it starts at `/` or at a drive, and so can be looked up as it stands.
+pub fn is_absolute(path: &str) -> bool {
+    path.starts_with('/') || drive(path).is_some()
+}
+
+/// Whether a shell's word names the same place from every folder, as `~/bin` and `$HOME/bin` do too.
+fn ignores_the_folder(word: &str) -> bool {
+    word.starts_with(['/', '\\', '~', '$']) || word.as_bytes().get(1) == Some(&b':')
+}
+
+/// Whether a word in a tool's output is a path given in full. A bare `C:` is not: there it is a label.
+pub fn is_printed_in_full(word: &str) -> bool {
+    ["/", "~/", "~\\", "file://", "\\\\"].iter().any(|start| word.starts_with(start))
+        || word.len() > 2 && drive(word).is_some()
+}
+
+/// Whether the shell passes it on as it stands, and it is short enough to be a path.
+pub fn is_literal(path: &str) -> bool {
+    (1..1024).contains(&path.len())
+        && !path.starts_with('~')
+        && !path.contains(['$', '`', '*', '?', '{', '\n'])
+        && !path.contains("://")
+}
+
+/// The names in a path, and its `..`.
+pub fn parts(path: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
+    path.split(SEPARATORS).filter(|part| !matches!(*part, "" | "."))
+}
+
+pub fn base_name(path: &str) -> &str {
+    path.trim_end_matches(SEPARATORS).rsplit(SEPARATORS).next().unwrap_or(path)
+}
+
+/// What stands before the last slash, as written.
+pub fn parent(path: &str) -> Option<&str> {
+    path.rsplit_once(SEPARATORS).map(|(parent, _)| parent).filter(|parent| !parent.is_empty())
+}
+
+/// The stem of a file's name, and the extension without its dot.
+pub fn split_extension(name: &str) -> (&str, &str) {
+    name.rsplit_once('.').filter(|(stem, _)| !stem.is_empty()).unwrap_or((name, ""))
+}
+
+/// The extension of a word that may not be a path at all: `1.2` has none, and `.env` has one.
+pub fn plausible_extension(word: &str) -> Option<&str> {
+    let (_, extension) = base_name(word).rsplit_once('.')?;
+    let plausible = extension.len() <= 10
+        && extension.starts_with(|first: char| first.is_ascii_alphabetic())
+        && extension.bytes().all(|byte| byte.is_ascii_alphanumeric());
+    plausible.then_some(extension)
+}
+
+/// A shell's word as seen from `folder`, with no `.` or `..`. It is a name to compare by: `~` and variables stay.
 pub fn join(folder: &str, path: &str) -> String {
-    let whole = if is_absolute(path) { path.to_owned() } else { format!("{folder}/{path}") };
-    let mut parts: Vec<&str> = Vec::new();
-    for (index, part) in whole.split(['/', '\\']).enumerate() {
+    let whole = if ignores_the_folder(path) { path.to_owned() } else { format!("{folder}/{path}") };
+    let mut kept: Vec<&str> = Vec::new();
+    for (index, part) in whole.split(SEPARATORS).enumerate() {
         match part {
             "" | "." if index > 0 => {}
-            ".." if parts.len() > 1 => drop(parts.pop()),
-            _ => parts.push(part),
+            ".." if kept.len() > 1 => drop(kept.pop()),
+            _ => kept.push(part),
         }
     }
-    if parts == [""] { "/".to_owned() } else { parts.join("/") }
+    if kept == [""] { "/".to_owned() } else { kept.join("/") }
+}
+
+/// A literal path as seen from an absolute `folder`. It is a place to look at: always absolute, and [`normal`].
+pub fn resolve(folder: &str, path: &str) -> String {
+    if is_absolute(path) { normal(path) } else { normal(&format!("{folder}/{path}")) }
+}
+
+/// An absolute path without `.`, `..` or a final slash.
+pub fn normal(path: &str) -> String {
+    let top = usize::from(drive(path).is_some());
+    let mut kept = Vec::new();
+    for part in parts(path) {
+        match part {
+            ".." => kept.truncate(kept.len().saturating_sub(1).max(top)),
+            _ => kept.push(part),
+        }
+    }
+    match top {
+        0 => format!("/{}", kept.join("/")),
+        _ => format!("{}/{}", kept[0], kept[1..].join("/")),
+    }
 }
 
 /// The rest of `path` if it is `folder` or lies in it. Both come from [`join`].
@@ -24,82 +105,20 @@ pub fn within<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
     if rest.is_empty() { Some(".") } else { rest.strip_prefix('/') }
 }
 
+/// Whether `path` is `folder` or lies in it, however either is spelled.
+pub fn is_within(path: &str, folder: &str) -> bool {
+    let mut inner = parts(path);
+    parts(folder).all(|part| inner.next() == Some(part))
+}
+
 /// Relative to `root` where it can be.
 pub fn shown<'a>(root: &str, path: &'a str) -> &'a str {
     within(&join(root, "."), path).unwrap_or(path)
 }
 
-pub fn base_name(path: &str) -> &str {
-    path.trim_end_matches(['/', '\\']).rsplit(['/', '\\']).next().unwrap_or(path)
-}
-
-/// The text with the project's root and any home folder written so that they name nobody.
-pub fn impersonal(text: &str, root: &str) -> String {
-    let text = replace_folder(&replace_folder(text, root, "."), "/root", "~");
-    ["/home/", "/Users/", "\\\\Users\\\\", "\\Users\\"]
-        .into_iter()
-        .fold(text, |text, homes| without_homes(&text, homes))
-}
-
-/// The text with `stand_in` wherever a path starts with `folder`, in any of its spellings.
-pub fn replace_folder(text: &str, folder: &str, stand_in: &str) -> String {
-    let folder = folder.trim_end_matches(['/', '\\']);
-    if !folder.contains(['/', '\\']) {
-        return text.to_owned();
-    }
-    let mut spellings = vec![folder.to_owned(), folder.replace('\\', "/"), folder.replace('\\', "\\\\")];
-    spellings.dedup();
-    spellings.iter().fold(text.to_owned(), |text, folder| {
-        let (mut rebuilt, mut copied) = (String::new(), 0);
-        for (at, _) in text.match_indices(folder.as_str()) {
-            let after = &text[at + folder.len()..];
-            // A full stop may end the sentence.
-            if starts_path(&text[..at]) && !after.strip_prefix('.').unwrap_or(after).starts_with(is_in_name) {
-                rebuilt.extend([&text[copied..at], stand_in]);
-                copied = at + folder.len();
-            }
-        }
-        rebuilt + &text[copied..]
-    })
-}
-
-fn is_in_name(character: char) -> bool {
-    character.is_alphanumeric() || "._-".contains(character)
-}
-
-/// Whether a path can start after this text. It can follow a compiler's flag, as in `-I/usr/include`.
-fn starts_path(before: &str) -> bool {
-    let in_flag = matches!(before.as_bytes(), [] | [b'-', _] | [.., b' ', b'-', _]);
-    in_flag || !before.ends_with(|c| is_in_name(c) || c == '~')
-}
-
-fn without_homes(text: &str, homes: &str) -> String {
-    let mut pieces = text.split(homes);
-    let mut rebuilt = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        let Some(start) = start_of_home(&rebuilt) else {
-            // `pages/home/index.ts` is a folder of the project.
-            rebuilt.extend([homes, piece]);
-            continue;
-        };
-        rebuilt.truncate(start);
-        // Windows allows `Sam Smith`.
-        let full_name = piece.split_once('\\').map(|(name, _)| name).filter(|name| {
-            homes.starts_with('\\') && name.split(' ').count() <= 3 && name.chars().all(|c| is_in_name(c) || c == ' ')
-        });
-        rebuilt.extend(["~", full_name.map_or(piece.trim_start_matches(is_in_name), |name| &piece[name.len()..])]);
-    }
-    rebuilt
-}
-
-/// Where a home folder starts, with its drive or mount point, if `before` is what precedes the folder of homes.
-fn start_of_home(before: &str) -> Option<usize> {
-    let mounts: &[usize] = match before.as_bytes() {
-        [.., letter, b':'] if letter.is_ascii_alphabetic() => &[2, 0],
-        [.., b'/', b'm', b'n', b't', b'/', _] => &[6],
-        [.., b'/', b'v', b'a', b'r'] | [.., b'/', b'u', b's', b'r'] => &[4],
-        [.., b'/', letter] if letter.is_ascii_alphabetic() => &[2],
-        _ => &[0],
-    };
-    mounts.iter().map(|length| before.len() - length).find(|start| starts_path(&before[..*start]))
+/// The way from one absolute path to another.
+pub fn relative(from: &str, to: &str) -> String {
+    let shared = parts(from).zip(parts(to)).take_while(|(one, other)| one == other).count();
+    let way: Vec<&str> = parts(from).skip(shared).map(|_| "..").chain(parts(to).skip(shared)).collect();
+    if way.is_empty() { ".".to_owned() } else { way.join("/") }
 }

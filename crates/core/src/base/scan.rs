@@ -1,5 +1,7 @@
 //! Small scanners that the readers of every format share.
 
+use super::paths;
+
 pub trait Scan {
     fn has_any(&self, needles: &[&str]) -> bool;
     fn starts_with_any(&self, prefixes: &[&str]) -> bool;
@@ -13,8 +15,9 @@ pub trait Scan {
     fn is_number(&self) -> bool;
     /// Whether `word` occurs with no letter, digit or underscore joined to it.
     fn has_word(&self, word: &str) -> bool;
+    /// [`paths::base_name`], for a chain of calls.
     fn base_name(&self) -> &str;
-    /// The extension of a path's last part, if it looks like a file's.
+    /// [`paths::plausible_extension`], likewise.
     fn extension(&self) -> Option<&str>;
     fn first_bytes(&self, limit: usize) -> &str;
 }
@@ -67,15 +70,11 @@ impl Scan for str {
     }
 
     fn base_name(&self) -> &str {
-        crate::base::paths::base_name(self)
+        paths::base_name(self)
     }
 
     fn extension(&self) -> Option<&str> {
-        let (_, extension) = self.base_name().rsplit_once('.')?;
-        let plausible = extension.len() <= 10
-            && extension.starts_with(|first: char| first.is_ascii_alphabetic())
-            && extension.bytes().all(|byte| byte.is_ascii_alphanumeric());
-        plausible.then_some(extension)
+        paths::plausible_extension(self)
     }
 
     fn first_bytes(&self, limit: usize) -> &str {
@@ -109,15 +108,10 @@ pub fn located(text: &str) -> Option<(&str, &str)> {
     let path = &text[..start];
     let rest = text[start + 1..].trim_start_matches(['[', ' ']);
     let rest = rest.trim_start_matches(|c: char| c.is_ascii_digit() || matches!(c, ':' | ',' | '.' | '-' | ')' | ']'));
-    let spaced_name = path.contains(' ') && (!is_absolute(path) || path.contains(": "));
+    let spaced_name = path.contains(' ') && (!paths::is_printed_in_full(path) || path.contains(": "));
     let named = path.extension().is_some() || path.ends_with_any(&["akefile", "Dockerfile", "Gemfile", ">"]);
     let ends_position = rest.is_empty() || rest.starts_with([' ', '\t']) || rest.starts_with("in ");
     let is_position = bytes[start + 1] != b' ' || text[..text.len() - rest.len()].ends_with(':');
     (named && ends_position && is_position && !spaced_name && !path.starts_with("http"))
         .then(|| (path, rest.trim_start().trim_start_matches("- ")))
-}
-
-pub fn is_absolute(path: &str) -> bool {
-    path.starts_with_any(&["/", "~/", "~\\", "file://", "\\\\"])
-        || matches!(path.as_bytes(), [drive, b':', b'\\' | b'/', ..] if drive.is_ascii_alphabetic())
 }

@@ -3,8 +3,9 @@
 use super::cause::Cause;
 use super::{formats, identity, window};
 use crate::base::lines::{self, Line};
-use crate::base::scan::{Scan, is_word};
+use crate::base::scan::Scan;
 use crate::base::text;
+use crate::redact::personal;
 
 const LONGEST_CONTEXT: usize = 4000;
 const LONGEST_CONTEXT_LINE: usize = 700;
@@ -43,76 +44,10 @@ pub fn shareable(lines: &[Line<'_>], cause: &Cause, identity: &str) -> String {
     cited.push(cause.at);
     cited.sort_unstable();
     cited.dedup();
-    let quoted: Vec<_> = cited.iter().filter_map(|&index| Some(impersonal(lines.get(index)?.whole))).collect();
+    let quoted: Vec<_> =
+        cited.iter().filter_map(|&index| Some(personal::scrub_error(lines.get(index)?.whole))).collect();
     let quoted = quoted.join("\n");
     let quoted = text::clip(&quoted, LONGEST_EXCERPT);
     let again = formats::root_cause(window::failing_step(&lines::split(&quoted)));
     if identity::of(&again) == identity { quoted.into_owned() } else { format!("{IDENTITY_MARK}{identity}") }
-}
-
-/// The text with `~` for each home folder, without the user names in temporary folders and addresses, and without
-/// invisible characters.
-pub fn impersonal(text: &str) -> String {
-    let mut text: String = text.chars().filter(|&c| c == '\t' || !text::is_invisible(c)).collect();
-    for homes in ["/home/", "/Users/", "\\\\Users\\\\", "\\Users\\", "\\users\\", "/var/folders/", "/pytest-of-"] {
-        if text.contains(homes) {
-            text = without_homes(&text, homes);
-        }
-    }
-    if text.contains('@') { without_accounts(&text) } else { text }
-}
-
-fn without_homes(text: &str, homes: &str) -> String {
-    let ends_path = |c: char| c.is_whitespace() || "'\"`‘’“”()<>[],;=".contains(c);
-    let mut clean = String::with_capacity(text.len());
-    let mut rest = text;
-    while let Some((before, after)) = rest.split_once(homes) {
-        clean.push_str(before);
-        let lead = clean.rsplit(ends_path).next().unwrap_or("");
-        // `pages/home/index.ts` is a folder of the project.
-        if homes == "/home/"
-            && !lead.is_empty()
-            && !lead.starts_with('/')
-            && !lead.ends_with([':', '/'])
-            && !lead.starts_with(['-', '\\'])
-        {
-            clean.push_str(homes);
-            rest = after;
-            continue;
-        }
-        // A drive or a mount point in front is part of the home folder.
-        let drive = lead.ends_with(':')
-            && (lead.len() == 2 || lead.len() > 2 && matches!(lead.as_bytes()[lead.len() - 3], b':' | b'/'))
-            && lead.is_ascii();
-        let mount = if lead.starts_with('/') && !lead.contains(':') { lead.len() } else { 0 };
-        clean.truncate(clean.len() - if drive { 2 } else { mount });
-        clean.push('~');
-        let folder = after.split(['/', '\\']).next().unwrap_or("");
-        let spaced_name = homes.contains("sers")
-            && folder.len() < after.len().min(40)
-            && !folder.ends_with(' ')
-            && folder.chars().all(|c| is_word(c) || " .-".contains(c))
-            && folder.split(' ').count() <= 3;
-        let name = if spaced_name { folder } else { folder.split(|c| ends_path(c) || c == ':').next().unwrap_or("") };
-        rest = &after[name.len()..];
-    }
-    clean + rest
-}
-
-/// `sam@host` becomes `user@host`. In `react@18` and `pkg@latest` the name is a package's.
-fn without_accounts(text: &str) -> String {
-    let mut clean = String::with_capacity(text.len());
-    let mut rest = text;
-    while let Some((before, after)) = rest.split_once('@') {
-        let kept = before.trim_end_matches(|c: char| is_word(c) || ".+-".contains(c));
-        let host = after.split(|c: char| !is_word(c) && !".-".contains(c)).next().unwrap_or("");
-        let is_host = host.starts_with(char::is_alphabetic)
-            && host.contains(['.', '-'])
-            && host.strip_prefix('v').and_then(Scan::after_number).is_none();
-        let is_account = is_host && kept.len() < before.len() && !before.ends_with("git");
-        clean.push_str(if is_account { kept } else { before });
-        clean.push_str(if is_account { "user@" } else { "@" });
-        rest = after;
-    }
-    clean + rest
 }

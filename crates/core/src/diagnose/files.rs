@@ -2,7 +2,8 @@
 
 use super::stack;
 use crate::base::lines::Line;
-use crate::base::scan::{Scan, is_absolute};
+use crate::base::paths;
+use crate::base::scan::Scan;
 
 const MOST: usize = 8;
 const REACH: usize = 40;
@@ -89,12 +90,12 @@ fn path_in(word: &str, is_key_line: bool) -> Option<&str> {
     if word.starts_with("node:") || word.contains("://") || word == "Node.js" {
         return None;
     }
-    let drive = if is_absolute(word) && word.as_bytes().get(1) == Some(&b':') { 2 } else { 0 };
+    let drive = if paths::is_printed_in_full(word) && word.as_bytes().get(1) == Some(&b':') { 2 } else { 0 };
     let path = word[..drive + word[drive..].find(':').unwrap_or(word.len() - drive)].trim_end_matches('.');
     let known = stack::of_file(path).is_some() || path.extension().is_some_and(|extension| DATA.contains(&extension));
     let is_path = is_key_line
         && path.len() > 2
-        && (is_absolute(path)
+        && (paths::is_printed_in_full(path)
             || path.starts_with_any(&["./", "../"])
             || path.contains('/') && path.extension().is_some());
     (known || is_path || NAMES.contains(&path.base_name())).then_some(path)

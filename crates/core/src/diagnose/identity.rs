@@ -4,7 +4,9 @@ use sha2::{Digest, Sha256};
 
 use super::cause::Cause;
 use super::excerpt;
-use crate::base::scan::{Scan, is_absolute, is_word};
+use crate::base::paths;
+use crate::base::scan::{Scan, is_word};
+use crate::redact::personal;
 
 /// Short enough to be its own excerpt.
 const LONGEST: usize = 500;
@@ -152,7 +154,7 @@ pub fn says_nothing(identity: &str) -> bool {
 }
 
 fn stable_words(text: &str, keep_numbers: bool) -> String {
-    let mut text = excerpt::impersonal(text.first_bytes(1500));
+    let mut text = personal::scrub_error(text.first_bytes(1500));
     for (wording, common) in SYNONYMS {
         if text.contains(wording) {
             text = text.replace(wording, common);
@@ -194,7 +196,7 @@ fn stable_words(text: &str, keep_numbers: bool) -> String {
         rest = &rest[token.len()..];
         let word = token.trim_end_matches(['.', ':']);
         let before = stable.len();
-        if is_absolute(word) || word == "~" {
+        if paths::is_printed_in_full(word) || word == "~" {
             push_path(&mut stable, word, previous, about_a_file);
         } else if let Some(address) = word.after("://") {
             // The host is a mirror or a port of the day; the last part is what was asked for.

@@ -3,12 +3,13 @@
 use super::{Turn, admit};
 use crate::advise::recall::Pool;
 use crate::advise::wording::{self, ADVICE_LIMIT, Note};
-use crate::base::{paths, push_bounded, text};
+use crate::base::{push_bounded, text};
 use crate::diagnose::Diagnosis;
 use crate::event::{Evidence, RemedyRequest, Reply};
 use crate::memory::fix::Cure;
 use crate::memory::lesson::{Lesson, Status};
 use crate::memory::{Memory, Speech};
+use crate::redact::personal::OwnFolders;
 use crate::redact::redact;
 
 const MODEL_REMEDY_LIMIT: usize = 280;
@@ -27,7 +28,8 @@ impl<M: Memory> Turn<'_, M> {
         lesson.model_asked = true;
         self.memory.save_lesson(lesson)?;
         let command = lesson.command.as_ref().map(|command| format!("Command: {command}\n")).unwrap_or_default();
-        let error = paths::impersonal(&text::head_and_tail(&diagnosis.observation.context, 2000), self.scene.root);
+        let error = OwnFolders { root: self.scene.root, homes: &[] }
+            .scrub(&text::head_and_tail(&diagnosis.observation.context, 2000));
         let prompt = redact(&format!("Tool: {}\nStack: {}\n{command}Error:\n{error}", lesson.tool, lesson.stack));
         Ok(Some(RemedyRequest { fingerprint: lesson.fingerprint.clone(), system: wording::REMEDY_SYSTEM, prompt }))
     }

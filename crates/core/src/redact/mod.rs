@@ -11,6 +11,7 @@ mod headers;
 mod judge;
 mod links;
 mod names;
+pub mod personal;
 mod private_keys;
 mod scan;
 mod shapes;

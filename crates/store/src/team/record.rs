@@ -1,12 +1,13 @@
 //! One line of the team file, as it is written and as it is read.
 
-use moth_core::base::{digest, paths, text};
+use moth_core::base::{digest, text};
 use moth_core::diagnose::{Category, FINGERPRINT_VERSION, Stack};
 use moth_core::event::Evidence;
 use moth_core::memory::TeamRecord;
 use moth_core::memory::fix::{Cure, Place};
 use moth_core::memory::identity::IDENTITY_VERSION;
 use moth_core::memory::lesson::Lesson;
+use moth_core::redact::personal::OwnFolders;
 use moth_core::redact::{Redacted, redact};
 use serde::Serialize;
 use serde_json::{Map, Value};
@@ -92,20 +93,19 @@ impl<'a> Entry<'a> {
 
 /// The text without this checkout's path or anybody's home folder.
 pub fn impersonal(text: &Redacted, root: &str) -> Redacted {
-    redact(&without_own_home(&paths::impersonal(text, root), "~"))
+    redact(&OwnFolders { root, homes: &own_homes() }.scrub(text))
 }
 
 /// A home folder can be anywhere.
-fn without_own_home(text: &str, stand_in: &str) -> String {
+fn own_homes() -> Vec<String> {
     let homes = std::env::home_dir().into_iter().flat_map(|home| [crate::project::resolve(&home), home]);
-    homes.fold(text.to_owned(), |text, home| paths::replace_folder(&text, &home.to_string_lossy(), stand_in))
+    homes.map(|home| home.to_string_lossy().into_owned()).collect()
 }
 
 /// An excerpt is of use only while it gives the lesson's fingerprint. Without one, the record is found by that alone.
 fn shareable_excerpt(lesson: &Lesson, root: &str) -> Redacted {
     let relative = impersonal(&lesson.excerpt, root);
-    let absolute =
-        || redact(&without_own_home(&paths::replace_folder(&lesson.excerpt, root, "/project"), "/home/user"));
+    let absolute = || redact(&OwnFolders { root, homes: &own_homes() }.disguise(&lesson.excerpt));
     let is_faithful = |excerpt: &Redacted| fingerprint_of(excerpt).fingerprint == lesson.fingerprint;
     if relative == lesson.excerpt || is_faithful(&relative) {
         relative

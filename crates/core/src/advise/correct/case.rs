@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use super::Attempt;
 use super::nearby::Vicinity;
-use super::{Attempt, paths};
 use crate::base::lookup::{Entry, Lookup};
+use crate::base::paths;
 use crate::base::text;
 use crate::shell::{self, Joint, Part, Script, Word, among};
 
@@ -49,11 +50,11 @@ impl<'a> Case<'a> {
     }
 
     pub fn entry(&self, path: &str) -> Option<Entry> {
-        self.lookup.entry(&paths::join(self.folder.as_deref()?, path))
+        self.lookup.entry(&paths::resolve(self.folder.as_deref()?, path))
     }
 
     pub fn read(&self, path: &str) -> Option<String> {
-        self.lookup.read(&paths::join(self.folder.as_deref()?, path))
+        self.lookup.read(&paths::resolve(self.folder.as_deref()?, path))
     }
 
     pub fn program(&self) -> Option<&'a Word> {
@@ -178,7 +179,7 @@ fn folder_of(source: &str, script: &Script, index: usize, cwd: &str) -> Option<S
                 earlier.operands("").next().filter(|word| paths::is_literal(&word.text) && word.text != "-")?;
             let left_behind =
                 source.get(earlier.span.end..part.span.start)?.contains(')') || earlier.in_quotes && !part.in_quotes;
-            folder = (!left_behind).then(|| paths::join(&folder, &target.text))?;
+            folder = (!left_behind).then(|| paths::resolve(&folder, &target.text))?;
         }
     }
     let moves = |word: &Word| {
@@ -186,7 +187,7 @@ fn folder_of(source: &str, script: &Script, index: usize, cwd: &str) -> Option<S
             || among(&word.text, "--prefix --cwd --directory --dir")
     };
     match part.arguments().windows(2).find(|pair| moves(&pair[0])) {
-        Some(pair) => paths::is_literal(&pair[1].text).then(|| paths::join(&folder, &pair[1].text)),
+        Some(pair) => paths::is_literal(&pair[1].text).then(|| paths::resolve(&folder, &pair[1].text)),
         None => Some(folder),
     }
 }

@@ -1,8 +1,9 @@
 //! Corrects a Windows path on a drive that does not exist.
 
 use super::case::{Case, Patch};
-use super::{files, paths, spelling};
+use super::{files, spelling};
 use crate::base::lookup::Lookup;
+use crate::base::paths;
 use crate::shell::Effect;
 
 pub fn correct(case: &Case<'_>) -> Option<Patch> {

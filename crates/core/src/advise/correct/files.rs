@@ -1,8 +1,9 @@
 //! Corrects a path that does not exist: one to be read, or the folder of one to be written.
 
 use super::case::{Case, Patch};
+use super::interpreter;
 use super::nearby::Vicinity;
-use super::{interpreter, paths};
+use crate::base::paths;
 use crate::shell::{Effect, Joint, Part, Word, among};
 
 /// Programs that only read the paths which they cannot find.
@@ -22,7 +23,7 @@ pub fn correct(case: &Case<'_>) -> Option<Patch> {
     }
     let place = case.place()?;
     let is_missing = |path: &str| {
-        let whole = paths::join(place.folder, path);
+        let whole = paths::resolve(place.folder, path);
         let named = case.names(path) || case.names(&whole) || case.names(&whole.replace('/', "\\"));
         paths::is_literal(path) && !path.starts_with('-') && named && !place.exists(path)
     };
@@ -74,8 +75,9 @@ fn may_reread(case: &Case<'_>, place: &Vicinity<'_>, word: &Word) -> bool {
         "git" => part.effect == Effect::Reads || among(part.subcommands()[0], "add commit apply am"),
         "cp" | "Copy-Item" => part.operands("").last().is_some_and(|target| {
             let meant = place.nearest(&word.text).unwrap_or_default();
-            case.entry(&target.text)
-                .is_none_or(|found| found.folder && !place.exists(&format!("{}/{}", target.text, paths::name(&meant))))
+            case.entry(&target.text).is_none_or(|found| {
+                found.folder && !place.exists(&format!("{}/{}", target.text, paths::base_name(&meant)))
+            })
         }),
         // A file whose folder exists can only be missed by something that reads it.
         _ => {
@@ -97,7 +99,7 @@ fn input(case: &Case<'_>, place: &Vicinity<'_>, word: &Word) -> Option<Patch> {
     let typed = file_in(&word.text);
     let activation = || {
         interpreter::environment(case)
-            .filter(|_| paths::name(typed) == "activate")
+            .filter(|_| paths::base_name(typed) == "activate")
             .map(|folder| format!("{folder}/bin/activate"))
     };
     let go_file = || Some(format!("{typed}.go")).filter(|_| case.says("is not in std"));
@@ -173,7 +175,7 @@ fn output(case: &Case<'_>, place: &Vicinity<'_>, word: &Word) -> Option<Patch> {
     let copies = is_operand && among(part.tool(), "cp mv");
     let is_folder = copies && sources().count() > 1 || is_operand && part.tool() == "tar" && part.has("-C");
     let folder = if is_folder { word.text.trim_end_matches('/') } else { paths::parent(&word.text)? };
-    let whole = paths::join(place.folder, folder);
+    let whole = paths::resolve(place.folder, folder);
     let of_group =
         case.source.get(part.span.end..word.span.start).is_some_and(|gap| gap.contains([';', '}', ')', '\n']));
     if place.exists(folder)
@@ -186,13 +188,14 @@ fn output(case: &Case<'_>, place: &Vicinity<'_>, word: &Word) -> Option<Patch> {
         let target = format!("{meant}{}", &word.text[folder.len()..]);
         let into_folder = is_folder || target.ends_with('/');
         let is_taken = |source: &Word| {
-            !paths::is_literal(&source.text) || place.exists(&format!("{meant}/{}", paths::name(&source.text)))
+            !paths::is_literal(&source.text)
+                || place.exists(&format!("{meant}/{}", paths::parts(&source.text).next_back().unwrap_or_default()))
         };
         let overwrites = if into_folder { !copies || sources().any(is_taken) } else { place.exists(&target) };
         return (!overwrites).then(|| case.replace(word, &target));
     }
     // Far from the project, or when the folder is there under another spelling of the path, the path itself is wrong.
     let belongs = paths::is_within(&whole, place.root) || paths::is_within(&whole, "/tmp");
-    let misplaced = paths::steps(folder).next().is_some_and(|first| first == paths::name(place.folder));
+    let misplaced = paths::parts(folder).next().is_some_and(|first| first == paths::base_name(place.folder));
     (belongs && !misplaced).then(|| case.prepare(&format!("mkdir -p {}", case.quote(folder))))?
 }

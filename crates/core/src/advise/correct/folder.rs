@@ -1,7 +1,8 @@
 //! Corrects a build tool that was run outside the folder of its manifest.
 
 use super::case::{Case, Patch};
-use super::{paths, scripts, spelling};
+use super::{scripts, spelling};
+use crate::base::paths;
 use crate::shell::{Effect, Joint, among};
 
 /// Tools, their manifests, and what they say in lower case when they find none.

@@ -1,7 +1,8 @@
 //! Corrects the name of a branch, tag or remote from git's own files, and a few misuses that git explains.
 
 use super::case::{Case, Patch};
-use super::{paths, spelling, vocabulary};
+use super::{spelling, vocabulary};
+use crate::base::paths;
 use crate::shell::{Effect, among};
 
 const MAX_REFS: usize = 2_000;
@@ -101,17 +102,17 @@ struct Repository<'a> {
 impl<'a> Repository<'a> {
     fn find(case: &'a Case<'a>) -> Option<Self> {
         let (place, lookup) = (case.place()?, case.lookup);
-        let top = place.upwards().find(|folder| lookup.entry(&paths::join(folder, ".git")).is_some())?;
-        let mut common = paths::join(top, ".git");
+        let top = place.upwards().find(|folder| lookup.entry(&paths::resolve(folder, ".git")).is_some())?;
+        let mut common = paths::resolve(top, ".git");
         if let Some(link) = lookup.read(&common) {
-            let own = paths::join(top, link.strip_prefix("gitdir:")?.trim());
-            common = paths::join(&own, lookup.read(&paths::join(&own, "commondir")).unwrap_or_default().trim());
+            let own = paths::resolve(top, link.strip_prefix("gitdir:")?.trim());
+            common = paths::resolve(&own, lookup.read(&paths::resolve(&own, "commondir")).unwrap_or_default().trim());
         }
         Some(Self { case, common })
     }
 
     fn remotes(&self) -> Vec<String> {
-        let config = self.case.lookup.read(&paths::join(&self.common, "config")).unwrap_or_default();
+        let config = self.case.lookup.read(&paths::resolve(&self.common, "config")).unwrap_or_default();
         let names = config.lines().filter_map(|line| line.trim().strip_prefix("[remote \"")?.strip_suffix("\"]"));
         names.filter(|name| is_ref(name)).map(str::to_owned).collect()
     }
@@ -132,13 +133,13 @@ impl<'a> Repository<'a> {
 
     fn refs(&self, group: &str) -> Vec<String> {
         let lookup = self.case.lookup;
-        let packed = lookup.read(&paths::join(&self.common, "packed-refs")).unwrap_or_default();
+        let packed = lookup.read(&paths::resolve(&self.common, "packed-refs")).unwrap_or_default();
         let packed = packed.lines().filter_map(|line| line.split_once(' ')?.1.strip_prefix(group)?.strip_prefix('/'));
         let mut names: Vec<String> = packed.map(str::to_owned).collect();
-        let mut unseen = lookup.list(&paths::join(&self.common, group));
+        let mut unseen = lookup.list(&paths::resolve(&self.common, group));
         for _ in 0..MAX_REFS {
             let Some(name) = unseen.pop() else { break };
-            match &lookup.list(&paths::join(&self.common, &format!("{group}/{name}")))[..] {
+            match &lookup.list(&paths::resolve(&self.common, &format!("{group}/{name}")))[..] {
                 [] => names.push(name),
                 children => unseen.extend(children.iter().map(|child| format!("{name}/{child}"))),
             }

@@ -1,6 +1,7 @@
 //! Corrects well-known misuses of everyday tools, among them BSD flags given to GNU tools and the reverse.
 
 use super::case::{Case, Patch};
+use crate::base::paths;
 use crate::shell::{Word, among};
 
 pub fn correct(case: &Case<'_>) -> Option<Patch> {
@@ -48,9 +49,8 @@ pub fn correct(case: &Case<'_>) -> Option<Patch> {
         "cp" if case.says("omitting directory") || case.says("is a directory (not copied)") => {
             let target = part.operands("").last()?;
             let is_free =
-                |source: &Word| case.entry(&format!("{}/{}", target.text, super::paths::name(&source.text))).is_none();
-            let literal =
-                part.operands("").all(|word| super::paths::is_literal(&word.text) && !word.text.ends_with('.'));
+                |source: &Word| case.entry(&format!("{}/{}", target.text, paths::base_name(&source.text))).is_none();
+            let literal = part.operands("").all(|word| paths::is_literal(&word.text) && !word.text.ends_with('.'));
             (literal && part.operands("").all(is_free)).then(|| case.insert_after(program, "-r"))
         }
         "base64" if refuses('D') => swap("-D", "-d"),

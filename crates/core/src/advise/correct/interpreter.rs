@@ -1,7 +1,8 @@
 //! Corrects how a script is run: its execute bit, its interpreter, its virtual environment.
 
 use super::case::{Case, Patch};
-use super::{paths, spelling};
+use super::spelling;
+use crate::base::paths;
 use crate::shell::{self, Word, among, base_name};
 
 const ENVIRONMENTS: [&str; 3] = [".venv", "venv", "env"];
@@ -23,12 +24,12 @@ const BASH_ONLY: [&str; 10] = [
 pub fn make_runnable(case: &Case<'_>) -> Option<Patch> {
     let word = case.program().filter(|word| word.text.contains('/') && case.names(&word.text))?;
     case.entry(&word.text).filter(|found| !found.folder && !found.executable)?;
-    if paths::name(&word.text) == "activate" {
+    if paths::base_name(&word.text) == "activate" {
         return Some(case.rewrite(word, format!("source {}", case.raw(word))));
     }
     // Without a `#!` line, only a shell script runs once it has the bit.
     let is_data = case.read(&word.text).is_some_and(|text| !text.starts_with("#!"));
-    if is_data && !matches!(paths::split_extension(paths::name(&word.text)).1, "" | "sh") {
+    if is_data && !matches!(paths::split_extension(paths::base_name(&word.text)).1, "" | "sh") {
         return run_with(case, word);
     }
     case.prepare(&format!("chmod +x {}", case.raw(word)))
@@ -37,7 +38,7 @@ pub fn make_runnable(case: &Case<'_>) -> Option<Patch> {
 pub fn correct(case: &Case<'_>) -> Option<Patch> {
     let program = case.program()?;
     let tool = case.part.tool();
-    let names_script = |script: &str| case.output.contains(paths::name(script));
+    let names_script = |script: &str| case.output.contains(paths::base_name(script));
     if program.text.contains('/') && case.entry(&program.text).is_some() && language(tool).is_none() {
         return wrong_first_line(case, program);
     }
@@ -97,7 +98,7 @@ fn language(interpreter: &str) -> Option<&'static str> {
 
 /// The usual interpreter for a file, by its first line or else its extension.
 fn language_of(case: &Case<'_>, file: &str) -> Option<&'static str> {
-    let by_extension = || match paths::split_extension(paths::name(file)).1 {
+    let by_extension = || match paths::split_extension(paths::base_name(file)).1 {
         "py" => Some("python3"),
         "sh" | "bash" => Some("bash"),
         "js" | "mjs" | "cjs" => Some("node"),
@@ -123,7 +124,7 @@ pub fn environment(case: &Case<'_>) -> Option<String> {
     let activated =
         case.script.parts[..case.index].iter().any(|part| part.texts().any(|text| text.ends_with("activate")));
     let mut holders = place.upwards().map(|folder| {
-        let candidates = ENVIRONMENTS.iter().map(|name| paths::relative(place.folder, &paths::join(folder, name)));
+        let candidates = ENVIRONMENTS.iter().map(|name| paths::relative(place.folder, &paths::resolve(folder, name)));
         candidates
             .filter(|path| place.exists(&format!("{path}/pyvenv.cfg")) || place.exists(&format!("{path}/bin/activate")))
             .collect::<Vec<_>>()
@@ -187,14 +188,14 @@ pub fn module(case: &Case<'_>) -> Option<Patch> {
 }
 
 fn dotted(file: &str) -> Option<String> {
-    let steps: Vec<&str> = paths::steps(file.strip_suffix(".py")?).collect();
+    let steps: Vec<&str> = paths::parts(file.strip_suffix(".py")?).collect();
     let importable = steps.iter().all(|step| step.chars().all(|c| c.is_alphanumeric() || c == '_'));
     (importable && !paths::is_absolute(file)).then(|| steps.join("."))
 }
 
 fn is_installed(case: &Case<'_>, module: &str) -> bool {
     let (Some(place), Some(environment)) = (case.place(), environment(case)) else { return false };
-    let versions = case.lookup.list(&paths::join(place.folder, &format!("{environment}/lib")));
+    let versions = case.lookup.list(&paths::resolve(place.folder, &format!("{environment}/lib")));
     let libraries = versions.iter().take(4).map(|version| format!("lib/{version}")).chain(["Lib".to_owned()]);
     let mut packages = libraries.map(|library| format!("{environment}/{library}/site-packages/{module}"));
     !module.is_empty() && packages.any(|package| place.exists(&package) || place.exists(&format!("{package}.py")))

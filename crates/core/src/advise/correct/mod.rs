@@ -10,7 +10,6 @@ mod git;
 mod idioms;
 mod interpreter;
 mod nearby;
-mod paths;
 mod program;
 mod scripts;
 mod spelling;
@@ -20,6 +19,7 @@ use case::{Case, Patch};
 use complaints::Topic;
 
 use crate::base::lookup::Lookup;
+use crate::base::paths;
 use crate::base::text;
 use crate::redact::{self, Redacted};
 use crate::shell::{self, Risk, Script};

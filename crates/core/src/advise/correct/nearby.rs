@@ -1,8 +1,8 @@
 //! Finds the real path nearest to a missing one, by listing a few folders.
 
-use super::paths;
 use super::spelling::{self, Slip};
 use crate::base::lookup::Lookup;
+use crate::base::paths;
 use crate::shell::among;
 
 const MAX_DEPTH: usize = 4;
@@ -38,7 +38,7 @@ enum Respelling {
 
 impl Vicinity<'_> {
     pub fn exists(&self, path: &str) -> bool {
-        self.lookup.entry(&paths::join(self.folder, path)).is_some()
+        self.lookup.entry(&paths::resolve(self.folder, path)).is_some()
     }
 
     /// The folder and those above it, up to the root.
@@ -49,7 +49,7 @@ impl Vicinity<'_> {
 
     /// The path that was meant, in the style of the one typed.
     pub fn nearest(&self, typed: &str) -> Option<String> {
-        if !paths::is_literal(typed) || paths::steps(typed).count() > 32 || self.exists(typed) {
+        if !paths::is_literal(typed) || paths::parts(typed).count() > 32 || self.exists(typed) {
             return None;
         }
         let found = match self.respell(typed) {
@@ -67,7 +67,7 @@ impl Vicinity<'_> {
     }
 
     fn styled(&self, typed: &str, found: &str) -> Option<String> {
-        let rooted = paths::is_absolute(typed) && paths::steps(typed).next() == paths::steps(found).next();
+        let rooted = paths::is_absolute(typed) && paths::parts(typed).next() == paths::parts(found).next();
         let mut path = if rooted { found.to_owned() } else { paths::relative(self.folder, found) };
         if (typed.starts_with("./") || typed.starts_with(".\\")) && !path.starts_with("..") && path != "." {
             path.insert_str(0, "./");
@@ -81,18 +81,18 @@ impl Vicinity<'_> {
     }
 
     fn respell(&self, typed: &str) -> Respelling {
-        let whole = paths::join(self.folder, typed);
-        let steps: Vec<&str> = paths::steps(&whole).collect();
+        let whole = paths::resolve(self.folder, typed);
+        let steps: Vec<&str> = paths::parts(&whole).collect();
         let top = usize::from(paths::drive(&whole).is_some());
         let mut path = paths::normal(&steps[..top].concat());
         let mut slips = 0;
         for (index, step) in steps.iter().enumerate().skip(top) {
-            let mut next = paths::join(&path, step);
+            let mut next = paths::resolve(&path, step);
             if self.lookup.entry(&next).is_none() {
                 let names = self.lookup.list(&path);
                 let leads_on = |name: &&String| {
                     steps.get(index + 1).is_none()
-                        || self.lookup.entry(&paths::join(&path, name)).is_some_and(|found| found.folder)
+                        || self.lookup.entry(&paths::resolve(&path, name)).is_some_and(|found| found.folder)
                 };
                 let alike = names.iter().filter(|name| name_rank(step, name).is_some()).filter(leads_on);
                 let ranked: Vec<_> = alike.map(|name| (name_rank(step, name), name)).collect();
@@ -101,7 +101,7 @@ impl Vicinity<'_> {
                     return Respelling::Nothing;
                 }
                 let Some(name) = spelling::best(ranked) else { return Respelling::Tie };
-                next = paths::join(&path, name);
+                next = paths::resolve(&path, name);
             }
             path = next;
         }
@@ -111,34 +111,34 @@ impl Vicinity<'_> {
     /// The same path, but meant from a folder above, or with this folder's own name or a stray `/` or `..` in front.
     fn shifted(&self, typed: &str) -> Option<String> {
         let inside = paths::is_absolute(typed) && paths::is_within(typed, self.folder);
-        let known = if inside { paths::steps(self.folder).count() } else { 0 };
-        let steps: Vec<&str> = paths::steps(typed).skip(known).skip_while(|step| *step == "..").collect();
+        let known = if inside { paths::parts(self.folder).count() } else { 0 };
+        let steps: Vec<&str> = paths::parts(typed).skip(known).skip_while(|step| *step == "..").collect();
         let tail = steps.join("/");
         let repeats =
             (1..=steps.len()).rev().find(|&count| self.folder.ends_with(&format!("/{}", steps[..count].join("/"))));
-        let repeated = repeats.map(|count| paths::join(self.folder, &steps[count..].join("/")));
+        let repeated = repeats.map(|count| paths::resolve(self.folder, &steps[count..].join("/")));
         let stray_slash_matters = paths::is_absolute(typed) && steps.len() < 2;
         let above = self
             .upwards()
-            .map(|folder| paths::join(folder, &tail))
+            .map(|folder| paths::resolve(folder, &tail))
             .filter(|_| !stray_slash_matters && !tail.is_empty());
         repeated.into_iter().chain(above).find(|path| self.lookup.entry(path).is_some())
     }
 
     /// The same name in another folder of the project.
     fn elsewhere(&self, typed: &str) -> Option<String> {
-        let whole = paths::join(self.folder, typed);
-        let name = paths::name(&whole);
+        let whole = paths::resolve(self.folder, typed);
+        let name = paths::base_name(&whole);
         let tail = paths::relative(self.folder, &whole);
         if !paths::is_within(&whole, self.root) || name.starts_with('.') || among(name, GENERATED) {
             return None;
         }
         let survey = self.survey(self.root);
         let holders = || survey.folders.iter().filter(|(_, names)| names.iter().any(|found| found == name));
-        let first = paths::steps(&tail).next()?;
+        let first = paths::parts(&tail).next()?;
         let starts = survey.folders.iter().filter(|(_, names)| names.iter().any(|found| found == first));
         let below: Vec<String> = starts
-            .map(|(folder, _)| paths::join(folder, &tail))
+            .map(|(folder, _)| paths::resolve(folder, &tail))
             .filter(|path| self.lookup.entry(path).is_some())
             .collect();
         if !below.is_empty() {
@@ -152,7 +152,7 @@ impl Vicinity<'_> {
         let telling = !extension.is_empty()
             && !stem.starts_with('_')
             && (!among(stem, COMMON_STEMS) || fewer_folders(folder) && stem != "mod");
-        (survey.complete && telling).then(|| paths::join(folder, name))
+        (survey.complete && telling).then(|| paths::resolve(folder, name))
     }
 
     /// Lists whole levels or none, so that a tie between siblings is never missed.
@@ -166,7 +166,7 @@ impl Vicinity<'_> {
             for folder in std::mem::take(&mut level) {
                 let names = self.lookup.list(&folder);
                 let children = names.iter().filter(|name| !name.contains('.') && !among(name, GENERATED));
-                level.extend(children.map(|name| paths::join(&folder, name)));
+                level.extend(children.map(|name| paths::resolve(&folder, name)));
                 folders.push((folder, names));
             }
         }

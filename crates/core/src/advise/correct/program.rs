@@ -1,9 +1,10 @@
 //! Corrects a program that the shell did not find. One that is simply not installed gets no correction.
 
 use super::case::{Case, Patch};
+use super::interpreter;
 use super::spelling::{self, Slip};
 use super::vocabulary::{self, BUILTINS, CMDLETS, EVERYDAY_PROGRAMS, OTHER_PROGRAMS};
-use super::{interpreter, paths};
+use crate::base::paths;
 use crate::shell::{Word, among};
 
 /// A missing program, the program that stands in for it, and how that is called. The first that is installed wins.
@@ -86,7 +87,7 @@ fn in_project(case: &Case<'_>, word: &Word) -> Option<String> {
         return Some(program);
     }
     place.upwards().find_map(|folder| {
-        let way = |path: &str| paths::relative(place.folder, &paths::join(folder, path));
+        let way = |path: &str| paths::relative(place.folder, &paths::resolve(folder, path));
         let local = [format!("vendor/bin/{name}"), format!("bin/{name}")]
             .into_iter()
             .map(|path| way(&path))

@@ -1,7 +1,8 @@
 //! Corrects the name of a package script or a make target, from the manifest that defines them.
 
 use super::case::{Case, Patch};
-use super::{paths, spelling, vocabulary};
+use super::{spelling, vocabulary};
+use crate::base::paths;
 use crate::shell::{Word, among};
 
 const RUNNERS: &str = "npm pnpm yarn bun";
@@ -67,7 +68,7 @@ fn asked<'a>(case: &Case<'a>) -> Vec<&'a Word> {
 }
 
 fn offered(case: &Case<'_>, folder: &str) -> Option<Vec<String>> {
-    let read = |names: &str| names.split(' ').find_map(|name| case.lookup.read(&paths::join(folder, name)));
+    let read = |names: &str| names.split(' ').find_map(|name| case.lookup.read(&paths::resolve(folder, name)));
     match case.part.tool() {
         "make" => Some(targets(&read("GNUmakefile makefile Makefile")?)),
         "just" => Some(targets(&read("justfile Justfile .justfile")?)),
