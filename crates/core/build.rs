@@ -1,27 +1,45 @@
-//! Compiles `rules/*.toml` into two strings and two tables of offsets, which cost nothing at start-up.
+//! Compiles `rules/*.toml` and `tools/*.toml` into strings and tables of offsets, which cost nothing at start-up.
 #![allow(clippy::disallowed_methods, reason = "a build script reads its sources")]
 #![allow(dead_code, reason = "the modules shared with the library are only partly used here")]
 
 #[path = "src/diagnose/kinds.rs"]
 mod diagnose;
-#[path = "src/diagnose/rules/format.rs"]
-mod format;
+#[path = "src/tools/kinds.rs"]
+mod kinds;
 #[path = "src/diagnose/rules/needle.rs"]
 mod needle;
+#[path = "src/diagnose/rules/format.rs"]
+mod rule_format;
+#[path = "src/tools/format.rs"]
+mod tool_format;
 
 use std::path::PathBuf;
 use std::{env, fs};
 
+use tool_format::{ANY_PROGRAM, Tool};
+
 fn main() {
-    println!("cargo::rerun-if-changed=rules");
-    let mut files: Vec<PathBuf> = fs::read_dir("rules").unwrap().map(|entry| entry.unwrap().path()).collect();
+    compile_rules();
+    compile_tools();
+}
+
+fn toml_files(folder: &str) -> Vec<PathBuf> {
+    println!("cargo::rerun-if-changed={folder}");
+    let mut files: Vec<PathBuf> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
     files.retain(|file| file.extension().is_some_and(|extension| extension == "toml"));
     files.sort();
+    files
+}
 
+fn write(name: &str, code: &str) {
+    fs::write(PathBuf::from(env::var_os("OUT_DIR").unwrap()).join(name), code).unwrap();
+}
+
+fn compile_rules() {
     let (mut rules, mut rule_starts) = (String::new(), vec![0]);
     let (mut needles, mut needle_table) = (String::new(), Vec::new());
-    for file in files {
-        let (parsed, problems) = format::parse(&fs::read_to_string(&file).unwrap());
+    for file in toml_files("rules") {
+        let (parsed, problems) = rule_format::parse(&fs::read_to_string(&file).unwrap());
         for problem in problems {
             println!("cargo::error={}: {problem}", file.display());
         }
@@ -43,5 +61,62 @@ fn main() {
          static NEEDLES: &str = {needles:?};
          static NEEDLE_ENDS: [(u32, u32); {needle_count}] = {needle_table:?};"
     );
-    fs::write(PathBuf::from(env::var_os("OUT_DIR").unwrap()).join("rules.rs"), code).unwrap();
+    write("rules.rs", &code);
+}
+
+fn compile_tools() {
+    let mut tools: Vec<Tool> = Vec::new();
+    for file in toml_files("tools") {
+        let (parsed, problems) = tool_format::parse(&fs::read_to_string(&file).unwrap());
+        for problem in problems {
+            println!("cargo::error={}: {problem}", file.display());
+        }
+        tools.extend(parsed);
+    }
+    let (mut packed, mut starts) = (String::new(), vec![0]);
+    for tool in &tools {
+        packed.push_str(&serde_json::to_string(tool).unwrap());
+        starts.push(packed.len());
+    }
+    let any_program_at = tools.iter().position(|tool| tool.names == [ANY_PROGRAM]).expect("an entry for every program");
+
+    let mut words = String::new();
+    let mut table = |name: &str, texts_of: fn(&Tool) -> Vec<String>| {
+        let of_tool = |(index, tool)| texts_of(tool).into_iter().map(move |text| (text, index));
+        let mut texts: Vec<(String, usize)> = tools.iter().enumerate().flat_map(of_tool).collect();
+        texts.sort();
+        texts.dedup();
+        for twins in texts.windows(2).filter(|pair| name == "NAMES" && pair[0].0 == pair[1].0) {
+            println!("cargo::error=two tools are named `{}`", twins[0].0);
+        }
+        let listed = |(text, tool): &(String, usize)| {
+            words.push_str(text);
+            (words.len() - text.len(), words.len(), *tool)
+        };
+        format!("static {name}: [Listed; {}] = {:?};\n", texts.len(), texts.iter().map(listed).collect::<Vec<_>>())
+    };
+    let tables = [
+        table("NAMES", |tool| lower_names(tool).filter(|name| !name.ends_with('*')).collect()),
+        table("NAME_STARTS", |tool| lower_names(tool).filter_map(|name| Some(name.strip_suffix('*')?.into())).collect()),
+        table("EVERYDAY", |tool| if tool.everyday { tool.names[..1].to_vec() } else { Vec::new() }),
+        table("MANIFESTS", |tool| tool.manifests.clone()),
+        table("OFFERS", |tool| tool.offers.keys().cloned().collect()),
+        table("FAILS", |tool| tool.fails.clone()),
+        table("PASSES", |tool| tool.passes.clone()),
+    ]
+    .concat();
+    let count = tools.len();
+    let code = format!(
+        "const TOOL_COUNT: usize = {count};
+         const ANY_PROGRAM_AT: usize = {any_program_at};
+         static TOOLS: &str = {packed:?};
+         static TOOL_STARTS: [u32; TOOL_COUNT + 1] = {starts:?};
+         static WORDS: &str = {words:?};
+         {tables}"
+    );
+    write("tools.rs", &code);
+}
+
+fn lower_names(tool: &Tool) -> impl Iterator<Item = String> {
+    tool.names.iter().filter(|name| *name != ANY_PROGRAM).map(|name| name.to_ascii_lowercase())
 }

@@ -1,0 +1,249 @@
+//! The tool file format, which is the same for built-in and project tools. `build.rs` includes this file.
+//!
+//! `docs/tools.md` describes the keys.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use toml_edit::{DocumentMut, Item, Table};
+
+use super::kinds::{Edits, Reach, Risk, Role, ScriptFormat, Trait};
+use crate::diagnose::Stack;
+
+const VERSION: i64 = 1;
+
+/// The name of the entry that holds for every program.
+pub const ANY_PROGRAM: &str = "*";
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+/// One program, or several that are called alike.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Tool {
+    /// The first is the one that it goes by. A name may end in `*`.
+    pub names: Vec<String>,
+    /// A name may be followed by a version, as in `python3.12` and `gcc-14`.
+    pub versioned: bool,
+    /// Its names and flags may be written in any letter case.
+    pub any_case: bool,
+    /// Its short flags may be run together, as in `-rf`.
+    pub clusters: bool,
+    /// It is so common that a mistyped program may be corrected to it.
+    pub everyday: bool,
+    pub stack: Option<Stack>,
+    /// Files that make a folder a package.
+    pub manifests: Vec<String>,
+    /// Files that show that a project uses it.
+    pub lock_files: Vec<String>,
+    /// Its commands, by the placeholders that rules use for them.
+    pub offers: BTreeMap<String, String>,
+    /// Its `offers` stand when nothing shows which tool a project uses.
+    pub offers_by_default: bool,
+    /// Where a project defines the scripts that it runs.
+    pub scripts: Option<Scripts>,
+    /// The formats of the reports that it prints.
+    pub reports: Vec<String>,
+    /// Whole lines that only a failed run prints.
+    pub fails: Vec<String>,
+    /// Whole lines with which only a run that passed ends.
+    pub passes: Vec<String>,
+    /// Text that only this tool prints.
+    pub signs: Vec<String>,
+    /// What holds for its calls. Of those that match a call, a later one overrules an earlier.
+    #[serde(rename = "form")]
+    pub forms: Vec<Form>,
+    #[serde(skip_serializing)]
+    pub examples: Vec<Example>,
+}
+
+const TOOL_KEYS: [&str; 17] = [
+    "names",
+    "versioned",
+    "any_case",
+    "clusters",
+    "everyday",
+    "stack",
+    "manifests",
+    "lock_files",
+    "offers",
+    "offers_by_default",
+    "scripts",
+    "reports",
+    "fails",
+    "passes",
+    "signs",
+    "form",
+    "examples",
+];
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Scripts {
+    /// The first that exists is read.
+    pub files: Vec<String>,
+    pub format: ScriptFormat,
+    /// In JSON or TOML, the dotted path of the table that holds them.
+    #[serde(default)]
+    pub table: String,
+    /// One call may name several, as in `make clean all`.
+    #[serde(default)]
+    pub several: bool,
+    /// The manifest may lie in a folder above.
+    #[serde(default)]
+    pub upwards: bool,
+    /// With one of these flags, the script is that of another manifest.
+    #[serde(default)]
+    pub unless: Vec<String>,
+}
+
+/// Some of a tool's calls, and what holds for them.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Form {
+    // Which calls. Every condition that is given must hold.
+    /// The verb is one of these. `""` is a call with no operand, and a word may hold `*`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub verbs: Vec<String>,
+    /// An argument matches one of these.
+    #[serde(skip_serializing_if = "is_default")]
+    pub with: Vec<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub and_with: Vec<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub without: Vec<String>,
+    /// At most so many operands follow the verb.
+    #[serde(skip_serializing_if = "is_default")]
+    pub most_operands: Option<usize>,
+    /// Earlier forms have given it one of these roles.
+    #[serde(skip_serializing_if = "is_default")]
+    pub roles: Vec<Role>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub unless_roles: Vec<Role>,
+    /// The catalogue describes the program, and it runs no script of the project.
+    #[serde(skip_serializing_if = "is_default")]
+    pub known: bool,
+
+    // What they do.
+    #[serde(skip_serializing_if = "is_default")]
+    pub role: Option<Role>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub reach: Option<Reach>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub risk: Option<Risk>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub traits: Vec<Trait>,
+    /// Which operands name the files that it writes.
+    #[serde(skip_serializing_if = "is_default")]
+    pub edits: Option<Edits>,
+    /// Exit codes that are an answer and no failure, such as "no match".
+    #[serde(skip_serializing_if = "is_default")]
+    pub answers: Vec<i64>,
+    /// It only starts the command that follows.
+    #[serde(skip_serializing_if = "is_default")]
+    pub launches: Option<Launch>,
+    /// It also runs a command, on files that it finds or is given.
+    #[serde(skip_serializing_if = "is_default")]
+    pub also_runs: Option<Launch>,
+
+    // How their flags are read.
+    #[serde(skip_serializing_if = "is_default")]
+    pub value_flags: Vec<String>,
+    /// Their value is the folder in which it works.
+    #[serde(skip_serializing_if = "is_default")]
+    pub folder_flags: Vec<String>,
+    /// Their value is code to run.
+    #[serde(skip_serializing_if = "is_default")]
+    pub code_flags: Vec<String>,
+    /// They take no value.
+    #[serde(skip_serializing_if = "is_default")]
+    pub switches: Vec<String>,
+    /// Flags and variables that change only what is printed or asked.
+    #[serde(skip_serializing_if = "is_default")]
+    pub cosmetic_flags: Vec<String>,
+    /// They do less of the job, or accept a wrong result.
+    #[serde(skip_serializing_if = "is_default")]
+    pub narrowing_flags: Vec<String>,
+    /// Those that a mistyped flag may be corrected to.
+    #[serde(skip_serializing_if = "is_default")]
+    pub flags: Vec<String>,
+}
+
+/// Where another command starts among the arguments that follow the verb.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Launch {
+    /// So many operands are the launcher's own, like the `5` of `timeout 5 make`.
+    pub own_operands: usize,
+    /// If any are given, the command starts only after one of these words, and `own_operands` is a maximum.
+    pub after: Vec<String>,
+}
+
+/// A command, and what the catalogue must make of it.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Example {
+    pub run: String,
+    pub role: Role,
+    pub reach: Option<Reach>,
+    #[serde(default)]
+    pub risk: Risk,
+    /// The name of the program behind any launchers.
+    pub program: Option<String>,
+    #[serde(default)]
+    pub traits: Vec<Trait>,
+    pub writes: Option<Vec<String>>,
+    /// Output that must show the command to have failed when its exit code is hidden.
+    pub fails: Option<String>,
+    pub passes: Option<String>,
+}
+
+/// The good tools in a file, and what is wrong with the rest of it.
+pub fn parse(toml: &str) -> (Vec<Tool>, Vec<String>) {
+    let mut document = match toml.parse::<DocumentMut>() {
+        Ok(document) => document,
+        Err(error) => {
+            let start = error.span().map_or(0, |span| span.start);
+            let line = 1 + toml.bytes().take(start).filter(|&byte| byte == b'\n').count();
+            return (Vec::new(), vec![format!("line {line} is not valid TOML: {}", error.message())]);
+        }
+    };
+    if document.remove("version").is_some_and(|version| version.as_integer() != Some(VERSION)) {
+        return (Vec::new(), vec![format!("this Moth reads only tool files with `version = {VERSION}`")]);
+    }
+    let tables = document.remove("tool").map(Item::into_array_of_tables);
+    let unknown = |(key, _)| format!("unknown key `{key}`, expected `version` or `[[tool]]`");
+    let mut problems: Vec<String> = document.iter().map(unknown).collect();
+    if matches!(tables, Some(Err(_))) {
+        problems.push("each tool starts with `[[tool]]`, in double brackets".into());
+    }
+    let mut tools = Vec::new();
+    for (index, table) in tables.into_iter().flatten().flatten().enumerate() {
+        match parse_tool(table) {
+            Ok(tool) => tools.push(tool),
+            Err(problem) => problems.push(format!("tool {}: {problem}", index + 1)),
+        }
+    }
+    (tools, problems)
+}
+
+/// A form's keys at the tool's own level make its first form, and `[tool.verbs]` makes one for each role.
+fn parse_tool(mut table: Table) -> Result<Tool, String> {
+    fn read<T: serde::de::DeserializeOwned>(table: Table) -> Result<T, String> {
+        toml_edit::de::from_document(DocumentMut::from(table)).map_err(|error| error.to_string().trim().replace('\n', " "))
+    }
+    let verbs = table.remove("verbs").map(Item::into_table).transpose();
+    let verbs = verbs.map_err(|_| "`verbs` must be a table with a list of verbs for each role")?;
+    let verbs: BTreeMap<Role, Vec<String>> = read(verbs.unwrap_or_default())?;
+    let own_keys = TOOL_KEYS.iter().filter_map(|key| Some((*key, table.remove(key)?))).collect();
+    let (mut tool, general): (Tool, Form) = (read(own_keys)?, read(table)?);
+    if tool.names.is_empty() || tool.names.iter().any(|name| name.is_empty() || name.contains(['/', ' '])) {
+        return Err("`names` must list the program's names, without folders or spaces".into());
+    }
+    let by_role = verbs.into_iter().filter(|(_, verbs)| !verbs.is_empty());
+    let by_role = by_role.map(|(role, verbs)| Form { verbs, role: Some(role), ..Form::default() });
+    tool.forms.splice(0..0, [general].into_iter().chain(by_role));
+    Ok(tool)
+}

@@ -1,0 +1,159 @@
+//! The fixed vocabularies of the tool catalogue. `build.rs` includes this file.
+
+use serde::{Deserialize, Serialize};
+
+/// What a command is for. Of several commands, the last in this order speaks for all.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Role {
+    /// Changes nothing.
+    Read,
+    /// Changes nothing, and its answer may change by itself.
+    Wait,
+    /// Changes only the shell: its folder, variables or options.
+    Shell,
+    /// Writes the files that it names.
+    Edit,
+    /// Lints, checks types, or checks the formatting.
+    Check,
+    /// Rewrites source to a style.
+    Format,
+    Build,
+    Test,
+    /// Adds packages, a checkout, an environment or a toolchain.
+    Install,
+    /// Runs code of the project's that nothing more is known of.
+    Script,
+    /// Changes something else.
+    Change,
+    /// It may do anything.
+    #[default]
+    Unknown,
+}
+
+impl Role {
+    pub fn only_reads(self) -> bool {
+        matches!(self, Self::Read | Self::Wait)
+    }
+}
+
+/// The farthest place that a command changes or asks. Downloading a package does not count.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Reach {
+    Checkout,
+    Machine,
+    /// A server, a remote or a cloud.
+    Beyond,
+    /// It may reach anywhere.
+    #[default]
+    Unknown,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Risk {
+    #[default]
+    None,
+    /// Gets round a safeguard.
+    Bypass,
+    /// May lose work or data.
+    Destructive,
+}
+
+/// Something that some stage needs to know of a command, beside its role.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Trait {
+    // In a command line.
+    /// Goes to the folder that its operand names.
+    ChangesFolder,
+    /// Goes to a folder that the line does not name.
+    LeavesFolder,
+    /// Its arguments are assignments.
+    Assigns,
+    /// What it assigns reaches later commands.
+    Exports,
+    /// Sets `errexit` or `pipefail`.
+    SetsOptions,
+    /// Ends the line or the function, with the status that it is given.
+    Exits,
+    /// Ends with status 0, whatever went before.
+    Succeeds,
+    /// Takes a line from its input, so a loop on it is no poll.
+    TakesLine,
+    /// Its first operand is a script. With none, or `-`, it runs its input.
+    Interpreter,
+    /// The code that it is given is shell.
+    Shell,
+    /// Runs its arguments or its input in the present shell.
+    Evaluates,
+    /// Its first operand, unless that is one of its verbs, names a script in the project's manifest.
+    RunsScript,
+    /// Where the manifest has no such script, the name is that of a tool.
+    RunsTool,
+    /// Its input is statements, which forms match like arguments.
+    TakesStatements,
+
+    // As a launcher.
+    /// Runs the command with more rights.
+    Elevates,
+    /// Only times or watches the command.
+    Watches,
+    /// Runs the command in a container or on another machine.
+    Elsewhere,
+
+    // In the output.
+    /// Prints its arguments.
+    Echoes,
+    /// Prints files or history, which may hold any text.
+    Displays,
+    /// In a pipe, passes on enough of its input to show how the run ended.
+    PassesOn,
+    /// Prints nothing when it passes, and a report when it fails.
+    Quiet,
+    /// Puts its own name before each complaint, and prints no other error.
+    Plumbing,
+
+    // In its effect.
+    /// It is rightly repeated, since its answer may change by itself.
+    Polls,
+    Downloads,
+    /// Makes the files or folders that its operands name.
+    Creates,
+    Deletes,
+    /// Only records or publishes work, which cures no error.
+    Records,
+    /// Puts the work in progress aside.
+    Stashes,
+    /// Undoes changes, or checks out other code.
+    Reverts,
+    /// Asks for help or a version.
+    AsksHelp,
+    /// It is Moth, which quotes errors that are not happening.
+    Moth,
+}
+
+/// Which of a command's operands are the files that it writes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Edits {
+    Operands,
+    /// The first is a script.
+    AfterFirst,
+    /// The last, or the others' names within it.
+    Copies,
+    /// The same, and the others too.
+    Moves,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ScriptFormat {
+    Json,
+    Toml,
+    /// `name: needs`, then indented commands, as in a makefile or a justfile.
+    Recipes,
+    /// `task :name`.
+    Rake,
+}
