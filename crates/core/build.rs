@@ -97,7 +97,9 @@ fn compile_tools() {
     };
     let tables = [
         table("NAMES", |tool| lower_names(tool).filter(|name| !name.ends_with('*')).collect()),
-        table("NAME_STARTS", |tool| lower_names(tool).filter_map(|name| Some(name.strip_suffix('*')?.into())).collect()),
+        table("NAME_STARTS", |tool| {
+            lower_names(tool).filter_map(|name| Some(name.strip_suffix('*')?.into())).collect()
+        }),
         table("EVERYDAY", |tool| if tool.everyday { tool.names[..1].to_vec() } else { Vec::new() }),
         table("MANIFESTS", |tool| tool.manifests.clone()),
         table("OFFERS", |tool| tool.offers.keys().cloned().collect()),

@@ -232,7 +232,8 @@ pub fn parse(toml: &str) -> (Vec<Tool>, Vec<String>) {
 /// A form's keys at the tool's own level make its first form, and `[tool.verbs]` makes one for each role.
 fn parse_tool(mut table: Table) -> Result<Tool, String> {
     fn read<T: serde::de::DeserializeOwned>(table: Table) -> Result<T, String> {
-        toml_edit::de::from_document(DocumentMut::from(table)).map_err(|error| error.to_string().trim().replace('\n', " "))
+        toml_edit::de::from_document(DocumentMut::from(table))
+            .map_err(|error| error.to_string().trim().replace('\n', " "))
     }
     let verbs = table.remove("verbs").map(Item::into_table).transpose();
     let verbs = verbs.map_err(|_| "`verbs` must be a table with a list of verbs for each role")?;

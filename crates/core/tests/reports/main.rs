@@ -4,6 +4,8 @@
 //! from the rest stands in `NAME.read`, which `UPDATE_READINGS=1` writes; check it by eye.
 #![allow(clippy::disallowed_methods, reason = "the test reads its samples")]
 
+mod test_runs;
+
 use std::fmt::Write;
 use std::fs;
 use std::path::PathBuf;
