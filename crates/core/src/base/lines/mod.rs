@@ -1,6 +1,9 @@
 //! Splits output into lines, without what CI systems, containers and task runners put in front of them.
 
-use crate::base::scan::{Scan, is_word};
+mod tasks;
+
+use self::tasks::Tasks;
+use crate::base::scan::Scan;
 
 /// No tool's message needs more, and it bounds the work for each line.
 const LONGEST_LINE: usize = 2000;
@@ -26,30 +29,44 @@ pub struct Line<'a> {
     pub text: &'a str,
     pub indent: usize,
     pub tag: Tag,
+    /// The task or service that a runner named in front of the line, or nothing. Lines of several may alternate.
+    pub task: &'a str,
 }
 
 /// The lines that hold any text.
 pub fn split(output: &str) -> Vec<Line<'_>> {
-    let lines: Vec<_> = output.lines().filter_map(Line::read).collect();
+    let tasks = Tasks::announced_in(output);
+    let lines: Vec<_> = output.lines().filter_map(|raw| Line::among(raw, &tasks)).collect();
     let text = output.trim().before("\n").first_bytes(LONGEST_LINE);
     // Output that is all prefix is still shown.
     if lines.is_empty() && !text.is_empty() {
-        vec![Line { whole: text, text, indent: 0, tag: Tag::None }]
+        vec![Line { whole: text, text, indent: 0, tag: Tag::None, task: "" }]
     } else {
         lines
     }
 }
 
 impl<'a> Line<'a> {
+    /// One line by itself. [`split`] knows more prefixes, because it sees which tasks a runner announced.
     pub fn read(raw: &'a str) -> Option<Self> {
+        Self::among(raw, &Tasks::default())
+    }
+
+    fn among(raw: &'a str, tasks: &Tasks<'_>) -> Option<Self> {
         let mut whole = raw.first_bytes(LONGEST_LINE).trim_start_matches('\u{feff}').trim_end();
+        let mut task = "";
         for _ in 0..3 {
-            let Some(rest) = after_timestamp(whole).or_else(|| after_runner(whole)) else { break };
-            whole = rest;
+            if let Some(rest) = after_timestamp(whole).or_else(|| after_relay(whole)) {
+                whole = rest;
+            } else if let Some(labelled) = tasks.split(whole) {
+                (task, whole) = labelled;
+            } else {
+                break;
+            }
         }
         let (tag, body) = untagged(whole);
         let text = body.trim_start();
-        (!text.is_empty()).then(|| Self { whole, text, indent: body.len() - text.len(), tag })
+        (!text.is_empty()).then(|| Self { whole, text, indent: body.len() - text.len(), tag, task })
     }
 
     /// A line of a stack trace.
@@ -104,8 +121,8 @@ fn after_timestamp(line: &str) -> Option<&str> {
     if rest.is_empty() { Some(rest) } else { rest.strip_prefix(' ') }
 }
 
-fn after_runner(line: &str) -> Option<&str> {
-    const TASKS: &[&str] = &["build", "test", "lint", "dev", "typecheck", "check-types", "start", "check"];
+/// After what an image builder, a remote or a CI system puts in front of the lines that it passes on.
+fn after_relay(line: &str) -> Option<&str> {
     let is_seconds = |word: &str| word.split_once('.').is_some_and(|(a, b)| a.is_number() && b.is_number());
     let (first, rest) = line.split_once(' ').unwrap_or((line, ""));
     if first.is_empty() {
@@ -117,23 +134,8 @@ fn after_runner(line: &str) -> Option<&str> {
         return if is_seconds(second) { Some(text) } else { (second == "ERROR:").then_some(rest) };
     }
     let recap = first.len() == 5 && is_seconds(first);
-    let concurrently = matches!(first.as_bytes(), [b'[', b'0'..=b'9', b']']);
-    let turbo = first
-        .strip_suffix(':')
-        .and_then(|name| name.split_once(':'))
-        .is_some_and(|(package, task)| !package.is_empty() && TASKS.contains(&task.before(":")));
-    if recap || concurrently || turbo || ["remote:", "INTERNALERROR>", "Output:", "Stderr:"].contains(&first) {
+    if recap || ["remote:", "INTERNALERROR>", "Output:", "Stderr:"].contains(&first) {
         return Some(rest);
-    }
-    // Compose: `web-1  | text`.
-    if first.starts_with(is_word) && first.rsplit_once(['-', '_']).is_some_and(|(_, replica)| replica.is_number()) {
-        return rest.trim_start().strip_prefix('|').map(|text| text.strip_prefix(' ').unwrap_or(text));
-    }
-    // pnpm's recursive runs: `packages/web build: text`.
-    if let Some(text) = rest.strip_any(TASKS).and_then(|text| text.strip_prefix(": "))
-        && first.contains('/')
-    {
-        return Some(text);
     }
     // `gh run view --log`: job, step and timestamp, with tabs between them.
     let (_, columns) = line.split_once('\t')?;
