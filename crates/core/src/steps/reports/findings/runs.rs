@@ -1,0 +1,207 @@
+//! Gathers what single lines say into one report for each run of a tool.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use super::place::{Place, at_margin};
+use crate::base::lines::Line;
+use crate::base::scan::Scan;
+use crate::steps::reports::{Counts, Failing, Report, Verdict};
+
+/// After so many lines of something else, a finding is taken for another run's.
+const LONGEST_GAP: usize = 60;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Severity {
+    Error,
+    /// Fails the run only if the tool then says so.
+    Warning,
+    /// The line that would tell was cut off. The tool's count of errors may settle it.
+    Unshown,
+}
+
+pub struct Finding<'a> {
+    pub severity: Severity,
+    pub place: Place<'a>,
+    pub rule: Option<String>,
+    pub reason: String,
+}
+
+impl<'a> Finding<'a> {
+    pub fn new(severity: Severity, place: Place<'a>, rule: Option<&str>, reason: &str) -> Self {
+        Self { severity, place, rule: rule.map(str::to_owned), reason: reason.trim().to_owned() }
+    }
+
+    pub fn error(place: Place<'a>, rule: Option<&str>, reason: &str) -> Self {
+        Self::new(Severity::Error, place, rule, reason)
+    }
+
+    /// A formatter's complaint. It is about the whole file, and worded alike in every style and version.
+    pub fn unformatted(place: Place<'a>) -> Self {
+        Self::error(Place { position: "", ..place }, Some("format"), "File would be reformatted")
+    }
+
+    /// It is told by the line at `at` and the lines after it, up to `end`.
+    pub fn until(self, end: usize) -> Option<(Sign<'a>, usize)> {
+        Some((Sign::Finding(self), end))
+    }
+}
+
+pub enum Sign<'a> {
+    /// Lines of the report that settle nothing.
+    Aside,
+    Finding(Finding<'a>),
+    /// The last word, with the number of findings that fail the run. With none, it passed.
+    Total(u32),
+    /// The last word of a run that failed, without a count. It may follow the total.
+    Failed,
+    /// Likewise, when the tool was told to fail on warnings.
+    FailedByWarnings,
+}
+
+/// What the lines from some index on say, and the index after the last of them.
+pub type Reading<'a> = Option<(Sign<'a>, usize)>;
+
+/// What it means when the very same finding is printed again.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Repeats {
+    AnotherRun,
+    SameRun,
+}
+
+/// The index after the line at `at` and the details below it.
+pub fn end_of_details(lines: &[Line<'_>], at: usize, is_detail: impl Fn(&Line<'_>) -> bool) -> usize {
+    let details = lines[at + 1..].iter().take_while(|line| line.task == lines[at].task && is_detail(line));
+    at + 1 + details.count()
+}
+
+/// The text of a line, or nothing past either end.
+pub fn text_at<'a>(lines: &[Line<'a>], at: usize) -> &'a str {
+    lines.get(at).map_or("", |line| line.text)
+}
+
+pub fn gather<'a>(
+    format: &'static str,
+    repeats: Repeats,
+    lines: &[Line<'a>],
+    mut read: impl FnMut(usize) -> Reading<'a>,
+) -> Vec<Report> {
+    // Tasks that run side by side print in turns, so each has its own latest run.
+    let mut latest: HashMap<&str, Run<'a>> = HashMap::new();
+    let mut reports = Vec::new();
+    let mut at = 0;
+    while let Some(line) = lines.get(at) {
+        let Some((sign, end)) = read(at) else {
+            if let Some(run) = latest.get_mut(line.task) {
+                run.gap += if starts_another_command(line) { LONGEST_GAP } else { 1 };
+            }
+            at += 1;
+            continue;
+        };
+        let run = latest.entry(line.task).or_default();
+        if !run.goes_on_with(&sign, repeats) {
+            reports.extend(std::mem::take(run).report(format));
+        }
+        run.add(sign, at..end);
+        at = end;
+    }
+    reports.extend(latest.into_values().filter_map(|run| run.report(format)));
+    reports.sort_by_key(|report| report.lines.start);
+    reports
+}
+
+/// A script runner's echo of a command, or a heading that was echoed between two.
+fn starts_another_command(line: &Line<'_>) -> bool {
+    at_margin(line).is_some_and(|text| text.starts_with_any(&["$ ", "> ", "== ", "===", "--- "]))
+}
+
+#[derive(Default)]
+struct Run<'a> {
+    lines: Range<usize>,
+    findings: Vec<(Finding<'a>, Vec<Range<usize>>)>,
+    /// Where each finding that has a place stands in `findings`.
+    seen: HashMap<(Place<'a>, Option<String>, String), usize>,
+    errors: Option<u32>,
+    failed: bool,
+    warnings_fail: bool,
+    ended: bool,
+    /// How many lines of something else have followed it.
+    gap: usize,
+}
+
+impl<'a> Run<'a> {
+    fn goes_on_with(&self, sign: &Sign<'a>, repeats: Repeats) -> bool {
+        let passed = self.ended && !self.failed;
+        self.gap < LONGEST_GAP
+            && match sign {
+                Sign::Aside => !self.ended || self.gap == 0,
+                Sign::Finding(finding) => {
+                    !self.ended && (repeats == Repeats::SameRun || !self.seen.contains_key(&key(finding)))
+                }
+                Sign::Total(0) => !self.ended && !self.failed,
+                Sign::Total(_) => !self.ended,
+                Sign::Failed => !passed || self.gap == 0,
+                Sign::FailedByWarnings => true,
+            }
+    }
+
+    fn add(&mut self, sign: Sign<'a>, lines: Range<usize>) {
+        self.lines = if self.lines.is_empty() { lines.clone() } else { self.lines.start..lines.end };
+        self.gap = 0;
+        match sign {
+            Sign::Aside => {}
+            Sign::Finding(finding) => self.add_finding(finding, lines),
+            Sign::Total(errors) => (self.ended, self.failed, self.errors) = (true, errors > 0, Some(errors)),
+            Sign::Failed => (self.ended, self.failed) = (true, true),
+            Sign::FailedByWarnings => (self.ended, self.failed, self.warnings_fail) = (true, true, true),
+        }
+    }
+
+    fn add_finding(&mut self, finding: Finding<'a>, lines: Range<usize>) {
+        self.failed |= finding.severity == Severity::Error;
+        let mut index = self.findings.len();
+        if finding.place != Place::default() {
+            index = *self.seen.entry(key(&finding)).or_insert(index);
+        }
+        match self.findings.get_mut(index) {
+            Some((_, told)) => told.push(lines),
+            None => self.findings.push((finding, vec![lines])),
+        }
+    }
+
+    fn report(self, format: &'static str) -> Option<Report> {
+        let verdict = match (self.failed, self.ended) {
+            (true, _) => Verdict::Failed,
+            (false, true) => Verdict::Passed,
+            (false, false) if self.findings.is_empty() => return None,
+            (false, false) => Verdict::Open,
+        };
+        let may_be_errors = self.findings.iter().filter(|(finding, _)| finding.severity != Severity::Warning).count();
+        let all_are_errors = self.errors.is_some_and(|errors| errors as usize >= may_be_errors);
+        let fails = |finding: &Finding<'_>| match finding.severity {
+            Severity::Error => true,
+            Severity::Warning => self.warnings_fail,
+            Severity::Unshown => self.warnings_fail || all_are_errors,
+        };
+        let failing = self.findings.into_iter().filter(|(finding, _)| fails(finding));
+        let failing = failing.map(|(finding, lines)| named(finding, lines, format)).collect();
+        // A count of errors says nothing of a run that failed for something else.
+        let errors = self.errors.filter(|errors| !self.warnings_fail && (*errors > 0) == self.failed);
+        let counts = errors.map(|failed| Counts { failed, ..Counts::default() });
+        Some(Report { format, lines: self.lines, verdict, counts, failing })
+    }
+}
+
+fn key<'a>(finding: &Finding<'a>) -> (Place<'a>, Option<String>, String) {
+    (finding.place, finding.rule.clone(), finding.reason.clone())
+}
+
+fn named(Finding { place, rule, reason, .. }: Finding<'_>, lines: Vec<Range<usize>>, format: &str) -> Failing {
+    let file = place.file.replace('\\', "/");
+    let name = match (file.trim_start_matches("./"), rule.as_deref()) {
+        ("", None) => format.to_owned(),
+        ("", Some(only)) | (only, None) => only.to_owned(),
+        (file, Some(rule)) => format!("{file} {rule}"),
+    };
+    Failing { name, reason, rule, lines }
+}
