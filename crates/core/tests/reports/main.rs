@@ -4,6 +4,7 @@
 //! from the rest stands in `NAME.read`, which `UPDATE_READINGS=1` writes; check it by eye.
 #![allow(clippy::disallowed_methods, reason = "the test reads its samples")]
 
+mod findings;
 mod test_runs;
 
 use std::fmt::Write;

@@ -1,7 +1,7 @@
 //! `go build`, `go vet` and golangci-lint, which all print `file.go:12:5: message`.
 
 use super::place::{Place, at_margin};
-use super::runs::{Finding, Reading, Repeats, Sign, end_of_details, gather, text_at};
+use super::runs::{Finding, Reading, Repeats, Sign, end_of_details, end_of_excerpt, gather, text_at};
 use super::tally::counted;
 use crate::base::lines::Line;
 use crate::base::scan::Scan;
@@ -75,8 +75,7 @@ fn issue<'a>(lines: &[Line<'a>], at: usize) -> Reading<'a> {
     if !place.has_column() && linter != "typecheck" && !LINTERS_OF_WHOLE_LINES.contains(&linter) {
         return None;
     }
-    let is_underlined = lines.get(at + 2).is_some_and(Line::is_pointer) && !text_at(lines, at + 1).contains(".go:");
-    let end = if is_underlined { at + 3 } else { end_of_details(lines, at, |line| line.indent > 0) };
+    let end = end_of_details(lines, at, |line| line.indent > 0).max(end_of_excerpt(lines, at));
     Finding::error(place, Some(linter), message).until(end)
 }
 

@@ -3,17 +3,45 @@
 //! A format only says what the lines at one index mean, as a [`runs::Sign`]. [`runs`] gathers the signs into reports.
 
 mod biome;
+mod cc;
 mod eslint;
+mod formatters;
 mod go;
+mod javac;
+mod msbuild;
 mod mypy;
+mod oxlint;
 mod place;
+mod python;
+mod rubocop;
 mod ruff;
 mod runs;
 mod rustc;
+mod shellcheck;
 mod tally;
 mod tsc;
 
 use super::Reader;
 
-pub(super) const READERS: &[Reader] =
-    &[go::GO, go::GOLANGCI_LINT, tsc::TSC, biome::BIOME, eslint::ESLINT, ruff::RUFF, mypy::MYPY, rustc::RUSTC];
+pub(super) const READERS: &[Reader] = &[
+    biome::BIOME,
+    cc::CC,
+    eslint::ESLINT,
+    formatters::BLACK,
+    formatters::PRETTIER,
+    formatters::RUSTFMT,
+    go::GO,
+    go::GOLANGCI_LINT,
+    javac::JAVAC,
+    msbuild::MSBUILD,
+    mypy::MYPY,
+    oxlint::OXLINT,
+    python::PYLINT,
+    python::PYRIGHT,
+    rubocop::RUBOCOP,
+    ruff::FLAKE8,
+    ruff::RUFF,
+    rustc::RUSTC,
+    shellcheck::SHELLCHECK,
+    tsc::TSC,
+];

@@ -1,7 +1,7 @@
 //! Ruff's linter and formatter, and flake8, whose lines Ruff's concise style copies.
 
 use super::place::{Place, at_margin};
-use super::runs::{Finding, Reading, Repeats, Sign, end_of_details, gather, text_at};
+use super::runs::{Finding, Reading, Repeats, Sign, end_of_details, end_of_excerpt, gather, text_at};
 use super::tally::{Finder, counted, found, found_by};
 use crate::base::lines::Line;
 use crate::base::scan::{Scan, is_code};
@@ -13,9 +13,20 @@ pub const RUFF: Reader = Reader {
     read: |lines| {
         let is_own = shows_ruff(lines);
         gather(RUFF.format, Repeats::AnotherRun, lines, |at| {
-            let concise = || concise(lines, at).filter(|_| is_own);
+            let concise = || if is_own { concise(lines, at) } else { None };
             full(lines, at).or_else(concise).or_else(|| linted(lines, at)).or_else(|| formatted(lines, at))
         })
+    },
+};
+
+pub const FLAKE8: Reader = Reader {
+    format: "flake8",
+    marks: &[".py:", ".pyi:"],
+    read: |lines| {
+        if shows_ruff(lines) {
+            return Vec::new();
+        }
+        gather(FLAKE8.format, Repeats::AnotherRun, lines, |at| concise(lines, at))
     },
 };
 
@@ -58,7 +69,7 @@ fn full<'a>(lines: &[Line<'a>], at: usize) -> Reading<'a> {
 
 fn concise<'a>(lines: &[Line<'a>], at: usize) -> Reading<'a> {
     let (place, text) = Place::and_message(&lines[at], PYTHON).filter(|(place, _)| place.has_column())?;
-    finding(place, text)?.until(end_of_details(lines, at, is_detail))
+    finding(place, text)?.until(end_of_details(lines, at, is_detail).max(end_of_excerpt(lines, at)))
 }
 
 fn is_detail(line: &Line<'_>) -> bool {

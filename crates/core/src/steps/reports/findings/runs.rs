@@ -48,9 +48,13 @@ impl<'a> Finding<'a> {
 }
 
 pub enum Sign<'a> {
+    /// The first words of a run.
+    Start,
     /// Lines of the report that settle nothing.
     Aside,
     Finding(Finding<'a>),
+    /// The run fails, perhaps with a count of errors, and has more to say.
+    Failing(Option<u32>),
     /// The last word, with the number of findings that fail the run. With none, it passed.
     Total(u32),
     /// The last word of a run that failed, without a count. It may follow the total.
@@ -70,9 +74,15 @@ pub enum Repeats {
 }
 
 /// The index after the line at `at` and the details below it.
-pub fn end_of_details(lines: &[Line<'_>], at: usize, is_detail: impl Fn(&Line<'_>) -> bool) -> usize {
+pub fn end_of_details<'a>(lines: &[Line<'a>], at: usize, is_detail: impl Fn(&Line<'a>) -> bool) -> usize {
     let details = lines[at + 1..].iter().take_while(|line| line.task == lines[at].task && is_detail(line));
     at + 1 + details.count()
+}
+
+/// The index after the line at `at`, and after the line of source below it if that is underlined.
+pub fn end_of_excerpt(lines: &[Line<'_>], at: usize) -> usize {
+    let is_underlined = lines.get(at + 2).is_some_and(Line::is_pointer) && Place::leading(lines[at + 1].text).is_none();
+    if is_underlined { at + 3 } else { at + 1 }
 }
 
 /// The text of a line, or nothing past either end.
@@ -91,6 +101,11 @@ pub fn gather<'a>(
     let mut reports = Vec::new();
     let mut at = 0;
     while let Some(line) = lines.get(at) {
+        // What a diff shows of a file is no report, though its unchanged lines may look like indented findings.
+        if line.whole.starts_with("@@ -") {
+            at = end_of_details(lines, at, is_of_diff);
+            continue;
+        }
         let Some((sign, end)) = read(at) else {
             if let Some(run) = latest.get_mut(line.task) {
                 run.gap += if starts_another_command(line) { LONGEST_GAP } else { 1 };
@@ -108,6 +123,10 @@ pub fn gather<'a>(
     reports.extend(latest.into_values().filter_map(|run| run.report(format)));
     reports.sort_by_key(|report| report.lines.start);
     reports
+}
+
+pub fn is_of_diff(line: &Line<'_>) -> bool {
+    line.whole.starts_with([' ', '+', '-']) && !line.whole.starts_with("--- ")
 }
 
 /// A script runner's echo of a command, or a heading that was echoed between two.
@@ -134,12 +153,13 @@ impl<'a> Run<'a> {
         let passed = self.ended && !self.failed;
         self.gap < LONGEST_GAP
             && match sign {
+                Sign::Start => false,
                 Sign::Aside => !self.ended || self.gap == 0,
                 Sign::Finding(finding) => {
                     !self.ended && (repeats == Repeats::SameRun || !self.seen.contains_key(&key(finding)))
                 }
                 Sign::Total(0) => !self.ended && !self.failed,
-                Sign::Total(_) => !self.ended,
+                Sign::Total(_) | Sign::Failing(_) => !self.ended,
                 Sign::Failed => !passed || self.gap == 0,
                 Sign::FailedByWarnings => true,
             }
@@ -149,8 +169,9 @@ impl<'a> Run<'a> {
         self.lines = if self.lines.is_empty() { lines.clone() } else { self.lines.start..lines.end };
         self.gap = 0;
         match sign {
-            Sign::Aside => {}
+            Sign::Start | Sign::Aside => {}
             Sign::Finding(finding) => self.add_finding(finding, lines),
+            Sign::Failing(errors) => (self.failed, self.errors) = (true, errors.or(self.errors)),
             Sign::Total(errors) => (self.ended, self.failed, self.errors) = (true, errors > 0, Some(errors)),
             Sign::Failed => (self.ended, self.failed) = (true, true),
             Sign::FailedByWarnings => (self.ended, self.failed, self.warnings_fail) = (true, true, true),
