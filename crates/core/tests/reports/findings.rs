@@ -67,6 +67,13 @@ fn a_run_that_is_repeated_in_one_call_is_read_twice() {
 }
 
 #[test]
+fn the_unchanged_lines_of_a_diff_are_no_report() {
+    let row = "   2:13  error  'total' is not defined  no-undef\n";
+    assert_eq!(checks(row).len(), 1);
+    assert_eq!(checks(&format!("@@ -1,2 +1,1 @@\n-old\n{row}")), []);
+}
+
+#[test]
 fn shuffled_and_broken_lines_give_sound_reports() {
     let samples = samples();
     let every_line: Vec<&str> = samples.iter().flat_map(|sample| sample.output.lines()).collect();

@@ -5,6 +5,7 @@
 
 mod findings;
 mod runners;
+mod tasks;
 
 use std::ops::Range;
 
@@ -97,8 +98,8 @@ impl Report {
 /// Every report in `lines`, which were split from `output`, in the order in which they start.
 pub fn read(output: &str, lines: &[Line<'_>]) -> Vec<Report> {
     let is_marked = |reader: &&Reader| reader.marks.iter().any(|mark| output.contains(mark));
-    let marked = readers().map(|(_, reader)| reader).filter(is_marked);
-    let mut reports: Vec<Report> = marked.flat_map(|reader| (reader.read)(lines)).collect();
+    let marked: Vec<&Reader> = readers().map(|(_, reader)| reader).filter(is_marked).collect();
+    let mut reports = tasks::read_apart(lines, |lines| marked.iter().flat_map(|reader| (reader.read)(lines)).collect());
     reports.sort_by_key(|report| report.lines.start);
     reports
 }

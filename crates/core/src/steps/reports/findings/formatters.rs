@@ -11,7 +11,15 @@ use crate::steps::reports::Reader;
 pub const PRETTIER: Reader = Reader {
     format: "prettier",
     marks: &["[warn] ", "[error] ", "Prettier", "checking code style"],
-    read: |lines| gather(PRETTIER.format, Repeats::AnotherRun, lines, |at| prettier(lines, at)),
+    read: |lines| {
+        // With `--write` as well as `--check`, the files that it has listed are mended.
+        let mended = lines.iter().rposition(|line| line.whole.starts_with("[warn] Code style issues fixed in "));
+        gather(PRETTIER.format, Repeats::AnotherRun, lines, |at| match mended {
+            Some(last) if at == last => Some((Sign::Total(0), at + 1)),
+            Some(last) if at < last && lines[at].tag == Tag::Aside => None,
+            _ => prettier(lines, at),
+        })
+    },
 };
 
 pub const BLACK: Reader = Reader {

@@ -35,7 +35,7 @@ fn compiler<'a>(lines: &[Line<'a>], at: usize) -> Reading<'a> {
     }
     let (place, message) = compile_error(lines, at)?;
     if message == "too many errors" {
-        return Some((Sign::Aside, at + 1));
+        return Some((Sign::Failing(None), at + 1));
     }
     Finding::error(place, None, message).until(end_of_details(lines, at, |line| line.whole.starts_with('\t')))
 }

@@ -32,7 +32,8 @@ fn read(lines: &[Line<'_>]) -> Vec<Report> {
 /// `a.cs(4,17): error CS0029: message [a.csproj]`, or `a.csproj : error NU1101: message`.
 fn diagnostic<'a>(line: &Line<'a>) -> Option<Finding<'a>> {
     // A parallel build numbers its projects, as in `2>`.
-    let text = line.text.after_number().and_then(|rest| rest.strip_prefix('>')).unwrap_or(line.text);
+    let numbered = line.text.after_number().and_then(|rest| rest.strip_prefix('>'));
+    let text = numbered.or((line.indent != 1).then_some(line.text))?;
     let (place, rest) = match Place::leading(text).filter(|(_, rest)| rest.starts_with(": ")) {
         Some((place, rest)) => (place, &rest[": ".len()..]),
         None => text.split_once(" : ").and_then(|(origin, rest)| Some((Place::whole(origin)?, rest)))?,

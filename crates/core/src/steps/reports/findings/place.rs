@@ -69,7 +69,16 @@ fn is_file(text: &str) -> bool {
     let after_drive = if paths::drive(text).is_some() { &text[2..] } else { text };
     let may_have_spaces = paths::is_printed_in_full(text) && !text.starts_with_any(&["// ", "/* ", "/// "]);
     !text.is_empty()
+        && !is_search_context(text)
         && !text.starts_with(['+', '-', '#', '*'])
         && !after_drive.contains([':', '"', '\'', '`', '\t', '=', '|', '<', '>'])
         && (may_have_spaces || !text.contains(' '))
+}
+
+/// `notes.txt-12-a.c`, which is how a search shows the lines around a hit.
+fn is_search_context(text: &str) -> bool {
+    let follows_a_file =
+        |at: usize| text[..at].rsplit_once('.').is_some_and(|(_, end)| end.chars().all(char::is_alphabetic));
+    let starts_line_number = |at: usize| text[at + 1..].after_number().is_some_and(|rest| rest.starts_with('-'));
+    text.match_indices('-').take(12).any(|(at, _)| starts_line_number(at) && follows_a_file(at))
 }

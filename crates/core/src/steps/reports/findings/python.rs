@@ -47,7 +47,8 @@ fn diagnostic<'a>(lines: &[Line<'a>], at: usize) -> Reading<'a> {
     fn ruled(text: &str) -> Option<(&str, &str)> {
         text.strip_suffix(')')?.rsplit_once(" (").filter(|(_, rule)| rule.starts_with("report") && !rule.contains(' '))
     }
-    let (place, rest) = Place::leading(lines[at].text).filter(|(place, _)| place.is_in(PYTHON))?;
+    let line = Some(&lines[at]).filter(|line| matches!(line.indent, 0 | 2))?;
+    let (place, rest) = Place::leading(line.text).filter(|(place, _)| place.is_in(PYTHON))?;
     let (severity, message) = match rest.strip_prefix(" - error: ") {
         Some(message) => (Severity::Error, message),
         None => (Severity::Warning, rest.strip_prefix(" - warning: ")?),

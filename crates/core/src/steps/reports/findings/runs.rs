@@ -71,11 +71,13 @@ pub type Reading<'a> = Option<(Sign<'a>, usize)>;
 pub enum Repeats {
     AnotherRun,
     SameRun,
+    /// The tool shows too little of a position to tell.
+    AnotherFinding,
 }
 
 /// The index after the line at `at` and the details below it.
 pub fn end_of_details<'a>(lines: &[Line<'a>], at: usize, is_detail: impl Fn(&Line<'a>) -> bool) -> usize {
-    let details = lines[at + 1..].iter().take_while(|line| line.task == lines[at].task && is_detail(line));
+    let details = lines[at + 1..].iter().take_while(|line| is_detail(line));
     at + 1 + details.count()
 }
 
@@ -96,8 +98,7 @@ pub fn gather<'a>(
     lines: &[Line<'a>],
     mut read: impl FnMut(usize) -> Reading<'a>,
 ) -> Vec<Report> {
-    // Tasks that run side by side print in turns, so each has its own latest run.
-    let mut latest: HashMap<&str, Run<'a>> = HashMap::new();
+    let mut run = Run::default();
     let mut reports = Vec::new();
     let mut at = 0;
     while let Some(line) = lines.get(at) {
@@ -107,21 +108,17 @@ pub fn gather<'a>(
             continue;
         }
         let Some((sign, end)) = read(at) else {
-            if let Some(run) = latest.get_mut(line.task) {
-                run.gap += if starts_another_command(line) { LONGEST_GAP } else { 1 };
-            }
+            run.gap += if starts_another_command(line) { LONGEST_GAP } else { 1 };
             at += 1;
             continue;
         };
-        let run = latest.entry(line.task).or_default();
         if !run.goes_on_with(&sign, repeats) {
-            reports.extend(std::mem::take(run).report(format));
+            reports.extend(std::mem::take(&mut run).report(format));
         }
-        run.add(sign, at..end);
+        run.add(sign, at..end, repeats);
         at = end;
     }
-    reports.extend(latest.into_values().filter_map(|run| run.report(format)));
-    reports.sort_by_key(|report| report.lines.start);
+    reports.extend(run.report(format));
     reports
 }
 
@@ -156,7 +153,7 @@ impl<'a> Run<'a> {
                 Sign::Start => false,
                 Sign::Aside => !self.ended || self.gap == 0,
                 Sign::Finding(finding) => {
-                    !self.ended && (repeats == Repeats::SameRun || !self.seen.contains_key(&key(finding)))
+                    !self.ended && (repeats != Repeats::AnotherRun || !self.seen.contains_key(&key(finding)))
                 }
                 Sign::Total(0) => !self.ended && !self.failed,
                 Sign::Total(_) | Sign::Failing(_) => !self.ended,
@@ -165,12 +162,12 @@ impl<'a> Run<'a> {
             }
     }
 
-    fn add(&mut self, sign: Sign<'a>, lines: Range<usize>) {
+    fn add(&mut self, sign: Sign<'a>, lines: Range<usize>, repeats: Repeats) {
         self.lines = if self.lines.is_empty() { lines.clone() } else { self.lines.start..lines.end };
         self.gap = 0;
         match sign {
             Sign::Start | Sign::Aside => {}
-            Sign::Finding(finding) => self.add_finding(finding, lines),
+            Sign::Finding(finding) => self.add_finding(finding, lines, repeats),
             Sign::Failing(errors) => (self.failed, self.errors) = (true, errors.or(self.errors)),
             Sign::Total(errors) => (self.ended, self.failed, self.errors) = (true, errors > 0, Some(errors)),
             Sign::Failed => (self.ended, self.failed) = (true, true),
@@ -178,10 +175,10 @@ impl<'a> Run<'a> {
         }
     }
 
-    fn add_finding(&mut self, finding: Finding<'a>, lines: Range<usize>) {
+    fn add_finding(&mut self, finding: Finding<'a>, lines: Range<usize>, repeats: Repeats) {
         self.failed |= finding.severity == Severity::Error;
         let mut index = self.findings.len();
-        if finding.place != Place::default() {
+        if finding.place != Place::default() && repeats != Repeats::AnotherFinding {
             index = *self.seen.entry(key(&finding)).or_insert(index);
         }
         match self.findings.get_mut(index) {

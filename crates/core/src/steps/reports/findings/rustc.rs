@@ -11,11 +11,11 @@ use crate::steps::reports::{Reader, Report};
 
 pub const RUSTC: Reader = Reader {
     format: "rustc",
-    marks: &[".rs:", "error[E", "could not compile", "aborting due to", " target(s) in "],
+    marks: &[".rs:", "error[E", "ould not compile", "aborting due to", " target(s) in "],
     read,
 };
 
-const FAILURES: &[&str] = &["error: could not compile `", "error: aborting due to "];
+const FAILURES: &[&str] = &["error: could not compile `", "error: Could not compile `", "error: aborting due to "];
 
 fn read(lines: &[Line<'_>]) -> Vec<Report> {
     // rustc names a lint only the first time that it fires, so later findings get it by their wording.

@@ -10,7 +10,7 @@ pub const SHELLCHECK: Reader = Reader { format: "shellcheck", marks: &[" SC", "[
 
 fn read(lines: &[Line<'_>]) -> Vec<Report> {
     let mut place = Place::default();
-    gather(SHELLCHECK.format, Repeats::SameRun, lines, |at| {
+    gather(SHELLCHECK.format, Repeats::AnotherFinding, lines, |at| {
         if let Some(headed) = heading(lines, at) {
             place = headed;
             return Some((Sign::Aside, at + 2));

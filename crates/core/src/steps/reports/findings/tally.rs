@@ -43,7 +43,7 @@ pub fn found_by(finder: Finder, lines: &[Line<'_>], at: usize) -> Option<u32> {
     let only_biome_goes_on = next.is_some_and(|next| {
         matches!(found(next, "warning"), Some((_, "."))) || next.text.contains(" were emitted while ")
     });
-    let before = || lines[..at].iter().rev().take(40).filter(|line| line.task == lines[at].task).find_map(sign);
+    let before = || lines[..at].iter().rev().take(40).find_map(sign);
     let shown = only_biome_goes_on.then_some(Finder::Biome).or_else(before).or_else(|| sign(next?));
     (shown.unwrap_or(Finder::Ruff) == finder).then_some(errors)
 }

@@ -24,7 +24,7 @@ fn error<'a>(lines: &[Line<'a>], at: usize) -> Reading<'a> {
     let (code, message) = rest.split_once(": ").filter(|(code, _)| code.starts_with("TS") && is_code(code))?;
     let is_pretty = text.contains(" - error TS");
     let is_quoted_source = |line: &Line<'_>| line.text.after_number().is_some_and(|source| source.starts_with(' '));
-    let end = end_of_details(lines, at, |line| line.indent > 1 || is_pretty && is_quoted_source(line));
+    let end = end_of_details(lines, at, |line| line.whole.starts_with("  ") || is_pretty && is_quoted_source(line));
     Finding::error(place, Some(code), message).until(end)
 }
 
