@@ -1,7 +1,8 @@
 //! The doors to Moth's memory, shared by the `moth` and `moth-mcp` programs. Internal: it offers no library API.
 //!
-//! Invariant: a door translates and prints. It decides nothing.
+//! Invariant: a door translates and prints. It decides nothing, and leaves each use case to `actions`.
 
+mod actions;
 mod cli;
 mod hooks;
 mod import;

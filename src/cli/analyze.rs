@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use moth_core::base::text;
+use moth_core::manage::analyze::{MAX_OUTPUT_BYTES, Request};
 use moth_core::redact::redact;
-use moth_store::{AnalysisRequest, FixResult, MAX_ERROR_BYTES};
 
 use super::Common;
+use crate::actions::{self, FixResult, views};
 use crate::render;
 
 #[derive(clap::Subcommand)]
@@ -63,9 +64,8 @@ pub struct Remember {
 pub fn run(command: Command) -> Result<()> {
     match command {
         Command::Analyze { file, command, exit_code, common } => with_text(file.as_deref(), |output| {
-            let request =
-                AnalysisRequest { output, command: command.as_deref(), exit_code, cwd: &common.cwd, hints: "" };
-            common.print(&moth_store::analyze(&request)?, render::brief)
+            let request = Request { output, command: command.as_deref(), exit_code, cwd: &common.cwd, hints: "" };
+            common.print(&actions::analyze(&request)?, render::brief)
         }),
         Command::Remember(args) => remember(args),
         Command::Redact { file } => {
@@ -79,8 +79,8 @@ fn remember(args: Remember) -> Result<()> {
         bail!(crate::mcp::tools::WORKED_IS_DERIVED)
     };
     let mut store = args.common.store()?;
-    let lesson = args.lesson.map(|id| store.lesson(&id)).transpose()?;
-    let recorded = moth_store::remember(&FixResult {
+    let lesson = args.lesson.map(|id| views::lesson(&mut store, &id)).transpose()?;
+    let recorded = actions::remember(&FixResult {
         analysis_id: args.analysis_id.as_deref(),
         fingerprint: lesson.as_ref().map(|lesson| lesson.fingerprint.as_str()),
         stack: lesson.as_ref().map(|lesson| lesson.stack),
@@ -109,11 +109,11 @@ fn with_text(file: Option<&Path>, work: impl FnOnce(&str) -> Result<()>) -> Resu
         None => (Box::new(io::stdin()), 0),
     };
     let mut bytes = Vec::new();
-    if size <= MAX_ERROR_BYTES as u64 {
+    if size <= MAX_OUTPUT_BYTES as u64 {
         bytes.reserve(size as usize + 1);
-        source.take(MAX_ERROR_BYTES as u64 + 1).read_to_end(&mut bytes).with_context(unreadable)?;
+        source.take(MAX_OUTPUT_BYTES as u64 + 1).read_to_end(&mut bytes).with_context(unreadable)?;
     }
-    if size.max(bytes.len() as u64) > MAX_ERROR_BYTES as u64 {
+    if size.max(bytes.len() as u64) > MAX_OUTPUT_BYTES as u64 {
         bail!("{}: {TOO_LARGE}", unreadable());
     }
     work(&text::decode(&bytes).with_context(unreadable)?)

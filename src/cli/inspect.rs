@@ -6,6 +6,7 @@ use anyhow::{Result, ensure};
 use serde_json::json;
 
 use super::Common;
+use crate::actions::views;
 use crate::{panel, render};
 
 #[derive(clap::Subcommand)]
@@ -52,18 +53,18 @@ pub enum Command {
 
 pub fn run(command: Command) -> Result<()> {
     match command {
-        Command::Status { limit, common } => common.print(&common.store()?.status(limit)?, render::status),
+        Command::Status { limit, common } => common.print(&views::status(&mut common.store()?, limit)?, render::status),
         Command::Report { html: Some(file), common } => panel::snapshot::write(&file, &common),
-        Command::Report { html: None, common } => common.print(&common.store()?.report()?, render::report),
-        Command::Show { id, common } => common.print(&common.store()?.lesson(&id)?, render::lesson),
+        Command::Report { html: None, common } => common.print(&views::report(&mut common.store()?)?, render::report),
+        Command::Show { id, common } => common.print(&views::lesson(&mut common.store()?, &id)?, render::lesson),
         Command::Search { text, limit, common } => {
             let text = text.join(" ");
             ensure!(!text.trim().is_empty(), "give a word to search for");
-            let lessons = common.store()?.search(&text, limit)?;
+            let lessons = views::search(&mut common.store()?, &text, limit)?;
             common.print(&json!({ "lessons": lessons }), |_| render::lessons(&lessons, "No lesson holds those words."))
         }
         Command::Log { limit, common } => {
-            let entries = common.store()?.log(limit)?;
+            let entries = views::log(&mut common.store()?, limit)?;
             common.print(&json!({ "entries": entries }), |_| render::log(&entries))
         }
     }

@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde_json::json;
 
 use super::Common;
-use crate::render;
+use crate::{actions, render};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -54,19 +54,23 @@ pub struct Ban {
 pub fn run(command: Command) -> Result<()> {
     match command {
         Command::Forbid(Ban { tool, common }) => {
-            let ban = common.store()?.forbid(&tool.join(" "))?;
+            let ban = actions::forbid(&mut common.store()?, &tool.join(" "))?;
             common.print(&json!({ "forbidden": ban }), |_| render::forbidden(&ban))
         }
         Command::Allow(Ban { tool, common }) => {
-            let was_forbidden = common.store()?.allow(&tool.join(" "))?;
+            let was_forbidden = actions::allow(&mut common.store()?, &tool.join(" "))?;
             common.print(&json!({ "allowed": true, "was_forbidden": was_forbidden }), |_| {
                 render::allowed(&tool.join(" "), was_forbidden)
             })
         }
         Command::Forget { id, fix, shared, common } => {
-            common.print(&common.store()?.forget(&id, fix.as_deref(), shared)?, render::forgotten)
+            common.print(&actions::forget(&mut common.store()?, &id, fix.as_deref(), shared)?, render::forgotten)
         }
-        Command::Clear { shared, common } => common.print(&common.store()?.clear(shared)?, render::cleared),
-        Command::Share { id, common } => common.print(&common.store()?.share(id.as_deref())?, render::shared),
+        Command::Clear { shared, common } => {
+            common.print(&actions::clear(&mut common.store()?, shared)?, render::cleared)
+        }
+        Command::Share { id, common } => {
+            common.print(&actions::share(&mut common.store()?, id.as_deref())?, render::shared)
+        }
     }
 }

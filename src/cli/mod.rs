@@ -15,7 +15,7 @@ use clap::Parser;
 use moth_core::redact::redact;
 use moth_store::Store;
 
-use crate::{hooks, import, mcp, panel, remedy_model, setup};
+use crate::{hooks, import, mcp, panel, remedy_model, render, setup};
 
 /// The error memory for coding agents
 #[derive(Parser)]
@@ -69,7 +69,7 @@ impl Common {
         anyhow::ensure!(self.cwd.is_dir(), "there is no folder {}", self.cwd.display());
         let store = Store::at(&self.cwd)?;
         for problem in moth_store::settings::load(store.home(), store.project()).1 {
-            writeln!(io::stderr(), "moth: ignored: {}", crate::render::safe(&problem))?;
+            writeln!(io::stderr(), "moth: ignored: {}", render::safe(&problem))?;
         }
         Ok(store)
     }
@@ -103,7 +103,7 @@ pub fn run(args: Vec<OsString>) -> ExitCode {
             return ExitCode::SUCCESS;
         }
         let message =
-            redact(&format!("{error:#}")).replace(|c| c != '\n' && moth_core::base::text::is_invisible(c), "");
+            redact(&render::error(&error)).replace(|c| c != '\n' && moth_core::base::text::is_invisible(c), "");
         let _ = writeln!(io::stderr(), "moth: {message}");
         ExitCode::FAILURE
     })

@@ -10,9 +10,10 @@ use std::panic::{self, AssertUnwindSafe};
 
 use anyhow::{Result, anyhow, bail};
 use moth_core::event::{Event, Reply};
-use moth_store::{Events, Home, health};
+use moth_store::{Home, health};
 
-use crate::json;
+use crate::actions::Events;
+use crate::{json, render};
 
 pub fn is_disabled() -> bool {
     std::env::var("MOTH_DISABLE").is_ok_and(|value| !["", "0", "false"].contains(&value.trim().to_lowercase().as_str()))
@@ -86,11 +87,9 @@ impl Door {
             Err(anyhow!("a fault in Moth itself: {}", reason.unwrap_or("unknown")))
         });
         if let Err(error) = &result {
-            let next_step = error.downcast_ref::<moth_store::Error>().map_or(
-                "The call ran without Moth. If this recurs, upgrade Moth and run `moth init` again.",
-                moth_store::Error::next_step,
-            );
-            health::note_fault(&self.home, &self.client, &format!("{error:#}"), next_step);
+            let next_step = render::next_step(error)
+                .unwrap_or("The call ran without Moth. If this recurs, upgrade Moth and run `moth init` again.");
+            health::note_fault(&self.home, &self.client, &render::error(error), next_step);
         }
         result
     }

@@ -8,10 +8,11 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 use moth_core::event::{Event, Happening};
-use moth_store::views::LessonView;
 use moth_store::{Project, Store};
 use serde::Serialize;
 
+use crate::actions;
+use crate::actions::views::{self, LessonView};
 use crate::cli::Common;
 use crate::render::{self, count};
 
@@ -64,7 +65,7 @@ pub fn run(args: Args) -> Result<()> {
         }
     }
     progress.finish_and_clear();
-    summary.most_repeated = store.most_repeated(5)?;
+    summary.most_repeated = views::most_repeated(&mut store, 5)?;
     args.common.print(&summary, describe)
 }
 
@@ -96,7 +97,7 @@ fn learn(store: &mut Store, file: &Path, mut events: Vec<Event>, seen: &mut Hash
         _ => true,
     };
     let wanted: Vec<bool> = events.iter().map(is_new).collect();
-    Ok(store.import(&name, &events, |index| wanted[index])?)
+    Ok(actions::import(store, &name, &events, |index| wanted[index])?)
 }
 
 fn describe(summary: &Summary) -> String {

@@ -14,6 +14,7 @@ use rmcp::transport::async_rw::AsyncRwTransport;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 
 use crate::json::Fields;
+use crate::render;
 
 /// Some clients show only this until the model looks the tools up, so it names them and says when to use them.
 const INSTRUCTIONS: &str = "Moth remembers this project's errors and what fixed them. When a command, build or test fails, \
@@ -86,7 +87,7 @@ impl ServerHandler for Server {
         let result = std::panic::catch_unwind(|| tool(arguments))
             .unwrap_or_else(|_| Err(anyhow::anyhow!("a fault in Moth itself")));
         // A refusal is a result, not a protocol error, so that the model can read it and try again.
-        let refusal = |error| CallToolResult::error(vec![ContentBlock::text(redact(&format!("{error:#}")).as_str())]);
+        let refusal = |error| CallToolResult::error(vec![ContentBlock::text(redact(&render::error(&error)).as_str())]);
         Ok(result.map_or_else(refusal, CallToolResult::structured).into())
     }
 }

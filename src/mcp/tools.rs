@@ -4,10 +4,13 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use moth_core::diagnose::Stack;
-use moth_store::views::LessonView;
-use moth_store::{AnalysisRequest, FixResult, Store};
+use moth_core::manage::analyze::Request;
+use moth_core::manage::lessons::Standing;
+use moth_store::Store;
 use serde_json::{Value, json};
 
+use crate::actions::views::{self, LessonView};
+use crate::actions::{self, FixResult};
 use crate::json::Fields;
 
 pub const WORKED_IS_DERIVED: &str = "`worked` is not an input: it is derived from `verification_result`, so that a fix \
@@ -22,14 +25,9 @@ pub fn analyze_error(mut arguments: Fields) -> Result<Value> {
         (arguments.text("error_output")?, arguments.optional_text("command")?, folder(&mut arguments)?);
     let hints = ["package_context", "relevant_files", "environment"].iter().filter_map(|name| arguments.0.get(*name));
     let hints: Vec<String> = hints.map(|hint| hint.as_str().map_or_else(|| hint.to_string(), str::to_owned)).collect();
-    let request = AnalysisRequest {
-        output: &output,
-        command: command.as_deref(),
-        exit_code: None,
-        cwd: &cwd,
-        hints: &hints.join("\n"),
-    };
-    Ok(json!(moth_store::analyze(&request)?))
+    let request =
+        Request { output: &output, command: command.as_deref(), exit_code: None, cwd: &cwd, hints: &hints.join("\n") };
+    Ok(json!(actions::analyze(&request)?))
 }
 
 pub fn remember_fix_result(mut arguments: Fields) -> Result<Value> {
@@ -42,7 +40,7 @@ pub fn remember_fix_result(mut arguments: Fields) -> Result<Value> {
         _ => bail!("`verification_result` must be `passed` or `failed`; if the result was unclear, record nothing"),
     };
     let notes = arguments.optional_text("notes")?;
-    Ok(json!(moth_store::remember(&FixResult {
+    Ok(json!(actions::remember(&FixResult {
         analysis_id: Some(&arguments.text("analysis_id")?),
         fingerprint: Some(&arguments.text("fingerprint")?),
         stack: Stack::named(&arguments.text("stack")?),
@@ -55,14 +53,14 @@ pub fn remember_fix_result(mut arguments: Fields) -> Result<Value> {
 }
 
 pub fn status(mut arguments: Fields) -> Result<Value> {
-    let status = Store::at(&folder(&mut arguments)?)?.status(10)?;
+    let status = views::status(&mut Store::at(&folder(&mut arguments)?)?, 10)?;
     let lessons: Vec<Value> = status.lessons.iter().map(for_a_model).collect();
     Ok(json!({ "guard": status.guard, "forbidden": status.forbidden, "total": status.total, "lessons": lessons }))
 }
 
 pub fn learn(mut arguments: Fields) -> Result<Value> {
     let (tool, error, remedy) = (arguments.text("tool")?, arguments.text("error")?, arguments.text("remedy")?);
-    let lesson = Store::at(&folder(&mut arguments)?)?.state_lesson(&tool, &error, &remedy)?;
+    let lesson = actions::state_lesson(&mut Store::at(&folder(&mut arguments)?)?, &tool, &error, &remedy)?;
     Ok(
         json!({ "recorded": true, "evidence": "stated", "note": "Unverified until a run bears it out.", "lesson": for_a_model(&lesson) }),
     )
@@ -70,7 +68,7 @@ pub fn learn(mut arguments: Fields) -> Result<Value> {
 
 /// A model pays for every field, so it gets few.
 fn for_a_model(lesson: &LessonView) -> Value {
-    let fix = lesson.fixes.iter().find(|fix| fix.standing == "told").map(|fix| {
+    let fix = lesson.fixes.iter().find(|fix| fix.standing == Standing::Told).map(|fix| {
         json!({ "text": moth_core::base::text::clip(&fix.text, 300), "evidence": fix.evidence, "risk": fix.risk, "in_team_file": fix.shared })
     });
     json!({ "id": lesson.id, "signature": lesson.signature, "status": lesson.status, "count": lesson.count, "remedy": lesson.remedy, "fix": fix })

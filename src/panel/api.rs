@@ -8,11 +8,12 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
 use moth_core::redact::redact;
-use moth_store::{Error, Home, Patience, Project, Result, Store};
+use moth_store::{Error as StoreError, Home, Patience, Project, Store};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::cache::Cache;
+use crate::actions::{self, Error, Result, views};
 use crate::render;
 
 pub(super) const MOST_LESSONS: usize = 1_000;
@@ -100,29 +101,37 @@ impl Panel {
 }
 
 fn failure(error: Error) -> (StatusCode, String) {
-    let refused = matches!(error, Error::Refused(_) | Error::NotAProject(_) | Error::NotPlain(_));
-    let status = if refused { StatusCode::UNPROCESSABLE_ENTITY } else { StatusCode::INTERNAL_SERVER_ERROR };
+    let status = match error {
+        Error::Refused(_)
+        | Error::Store(
+            StoreError::NotAProject(_)
+            | StoreError::NotPlain(_)
+            | StoreError::TeamFileTooLarge(_)
+            | StoreError::TeamFileFull(_),
+        ) => StatusCode::UNPROCESSABLE_ENTITY,
+        Error::Store(_) => StatusCode::INTERNAL_SERVER_ERROR,
+    };
     (status, redact(&error.to_string()).to_string())
 }
 
 pub(super) fn overview(store: &mut Store) -> Result<Value> {
-    let mut report = store.report()?;
+    let mut report = views::report(store)?;
     // The page gets passed on, as a file or a picture, so it shows no path.
     report.project = moth_core::base::paths::base_name(&report.project).to_owned();
-    Ok(json!({ "report": report, "log": store.log(LOG_ENTRIES)? }))
+    Ok(json!({ "report": report, "log": views::log(store, LOG_ENTRIES)? }))
 }
 
 pub(super) fn lessons(store: &mut Store, listing: &Listing) -> Result<Value> {
     let limit = listing.limit.min(MOST_LESSONS);
     let mut lessons = match listing.words.trim() {
-        "" if listing.top => store.most_repeated(limit + 1)?,
-        words => store.search(words, limit + 1)?,
+        "" if listing.top => views::most_repeated(store, limit + 1)?,
+        words => views::search(store, words, limit + 1)?,
     };
     let more = lessons.len() > limit;
     lessons.truncate(limit);
     for held in listing.held.split_terminator(',').take(MOST_HELD) {
         if lessons.iter().all(|lesson| lesson.fingerprint != held) {
-            lessons.extend(store.lesson(held).ok());
+            lessons.extend(views::lesson(store, held).ok());
         }
     }
     Ok(json!({ "lessons": lessons, "more": more, "most": MOST_LESSONS }))
@@ -131,9 +140,11 @@ pub(super) fn lessons(store: &mut Store, listing: &Listing) -> Result<Value> {
 /// Answers in the words of the command line.
 fn act(store: &mut Store, action: Action) -> Result<String> {
     Ok(match action {
-        Action::Forget { lesson, fix, shared } => render::forgotten(&store.forget(&lesson, fix.as_deref(), shared)?),
-        Action::Share { lesson } => render::shared(&store.share(Some(&lesson))?),
-        Action::Forbid { tool } => render::forbidden(&store.forbid(&tool)?),
-        Action::Allow { tool } => render::allowed(&tool, store.allow(&tool)?),
+        Action::Forget { lesson, fix, shared } => {
+            render::forgotten(&actions::forget(store, &lesson, fix.as_deref(), shared)?)
+        }
+        Action::Share { lesson } => render::shared(&actions::share(store, Some(&lesson))?),
+        Action::Forbid { tool } => render::forbidden(&actions::forbid(store, &tool)?),
+        Action::Allow { tool } => render::allowed(&tool, actions::allow(store, &tool)?),
     })
 }

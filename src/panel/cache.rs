@@ -6,8 +6,10 @@ use std::time::{Duration, Instant, SystemTime};
 
 use axum::body::Bytes;
 use moth_core::base::digest;
-use moth_store::{Result, Store};
+use moth_store::Store;
 use serde_json::Value;
+
+use crate::actions::Result;
 
 const VIEWS_KEPT: usize = 8;
 /// While agents write without pause, a view rests this many times as long as it took to read.

@@ -14,6 +14,7 @@ use axum::{Router, middleware};
 use serde_json::json;
 use tokio::net::TcpListener;
 
+use crate::actions::views;
 use crate::cli::Common;
 
 #[derive(clap::Args)]
@@ -28,7 +29,7 @@ pub struct Args {
 pub fn run(Args { port, common }: Args) -> Result<()> {
     let mut store = common.store()?;
     // A store that cannot be opened is better reported here than in the browser.
-    store.log(0)?;
+    views::log(&mut store, 0)?;
     let panel = Arc::new(api::Panel::new(store.home().clone(), store.project().clone()));
     drop(store);
     let token = access::Token::random();

@@ -14,6 +14,9 @@ use moth_core::event::{Event, Happening, RemedyRequest};
 use moth_store::{Home, Store, health};
 use serde::{Deserialize, Serialize};
 
+use crate::actions::Events;
+use crate::render;
+
 /// The hidden command that the second process runs.
 pub const COMMAND: &str = "ask-model";
 
@@ -38,6 +41,11 @@ struct Fault {
 impl Fault {
     fn new(message: impl Into<String>, next_step: &'static str) -> Self {
         Self { message: message.into(), next_step }
+    }
+
+    fn unstored(error: impl Into<anyhow::Error>) -> Self {
+        let error = error.into();
+        Self::new(render::error(&error), render::next_step(&error).unwrap_or_default())
     }
 
     fn note(&self, home: &Home) {
@@ -91,9 +99,8 @@ pub fn run() -> Result<()> {
 }
 
 fn answer(question: Question) -> Result<(), Fault> {
-    let unstored = |error: moth_store::Error| Fault::new(error.to_string(), error.next_step());
     let Question { session, agent, client, cwd, fingerprint, system, prompt } = question;
-    let store = Store::at(cwd.as_ref()).map_err(unstored)?;
+    let store = Store::at(cwd.as_ref()).map_err(Fault::unstored)?;
     let answer = endpoint::ask(&store.settings().model, &system, &prompt)?;
     let text = model_answer::usable_for(&prompt, &answer).map_err(|reason| {
         Fault::new(
@@ -103,5 +110,5 @@ fn answer(question: Question) -> Result<(), Fault> {
     })?;
     let event =
         Event { session, agent, client, cwd, time: None, happening: Happening::ModelRemedy { fingerprint, text } };
-    moth_store::Events::new(store.home().clone()).handle(&event).map(drop).map_err(unstored)
+    Events::new(store.home().clone()).handle(&event).map(drop).map_err(Fault::unstored)
 }

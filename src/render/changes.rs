@@ -2,9 +2,9 @@
 
 use moth_core::redact::redact;
 use moth_core::shell::quote;
-use moth_store::manage::{Forgotten, Shared};
 
 use super::{count, safe};
+use crate::actions::{Forgotten, Shared};
 
 pub fn forbidden(ban: &str) -> String {
     format!("`{ban}` is forbidden in this project. `moth allow {}` lifts the ban.", quote(ban))

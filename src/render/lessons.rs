@@ -3,11 +3,12 @@
 use moth_core::advise::wording::risk_label;
 use moth_core::base::settings::{GuardMode, GuardSettings};
 use moth_core::event::Evidence;
+use moth_core::manage::lessons::Standing;
 use moth_core::memory::lesson;
 use moth_core::redact::Redacted;
-use moth_store::views::{FixView, LessonView, Status};
 
 use super::{BAD, FAINT, GOOD, STRONG, block, count, local_time, row, safe, styled};
+use crate::actions::views::{FixView, LessonView, Status};
 
 pub(super) const NOTHING_YET: &str =
     "No lessons yet. `moth init` lets Moth watch your agents, and `moth import` learns from their past sessions.";
@@ -46,7 +47,7 @@ pub fn lessons(lessons: &[LessonView], if_none: &str) -> String {
 }
 
 pub(super) fn best_fix(lesson: &LessonView) -> String {
-    let best = lesson.fixes.iter().find(|fix| fix.standing == "told");
+    let best = lesson.fixes.iter().find(|fix| fix.standing == Standing::Told);
     best.map(|fix| row("Fix", &format!("{} ({})", fix.text, evidence(fix)))).unwrap_or_default()
 }
 
@@ -91,10 +92,10 @@ pub fn lesson(lesson: &LessonView) -> String {
     }
     for fix in &lesson.fixes {
         let standing = match fix.standing {
-            "unclear" => "not told until a second session bears it out",
-            "expired" => "no longer told: it has not worked lately",
-            "avoid" => "told as something to avoid",
-            _ => "told to agents",
+            Standing::Unclear => "not told until a second session bears it out",
+            Standing::Expired => "no longer told: it has not worked lately",
+            Standing::Avoid => "told as something to avoid",
+            Standing::Told => "told to agents",
         };
         let place = &fix.place;
         let container = (place.container == Some(true)).then_some("a container");

@@ -4,12 +4,14 @@
 
 mod brief;
 mod changes;
+mod errors;
 mod lessons;
 mod report;
 
 use anstyle::{AnsiColor, Style};
 pub use brief::brief;
 pub use changes::{allowed, cleared, forbidden, forgotten, shared};
+pub use errors::{error, next_step, problem};
 pub use lessons::{lesson, lessons, status};
 use moth_core::base::text;
 pub use report::{log, most_repeated, report};

@@ -2,10 +2,10 @@
 
 use moth_core::base::text::one_line;
 use moth_core::memory::Speech;
-use moth_store::views::{LessonView, LogView, Report};
 
 use super::lessons::{NOTHING_YET, best_fix, heading};
 use super::{BAD, FAINT, STRONG, block, count, local_time, row, safe, styled};
+use crate::actions::views::{LessonView, LogView, Report};
 
 const BAR_WIDTH: u32 = 24;
 

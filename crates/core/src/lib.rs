@@ -22,6 +22,9 @@ pub mod advise;
 
 pub mod guard;
 
+// What people and models ask for.
+pub mod manage;
+
 // What runs the stages, what they keep, and what they all use.
 pub mod engine;
 

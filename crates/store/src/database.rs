@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use rusqlite::config::DbConfig;
-use rusqlite::{Connection, ErrorCode, OpenFlags};
+use rusqlite::{Connection, ErrorCode, OpenFlags, ffi};
 
 use crate::home::{create_private, lock};
-use crate::{Error, Result};
+use crate::{Abort, Error, Result};
 
 /// Each new process reads the whole write-ahead log before it can start, so the log is kept short.
 const LOG_BYTES: u64 = 192 * 1024;
-pub(crate) const SET_ASIDE: &str = "corrupt";
+const SET_ASIDE: &str = "corrupt";
 
 /// How long to wait for other processes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,7 +48,7 @@ impl Patience {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Access {
+pub enum Access {
     /// Takes no lock until it writes, and then may be run a second time.
     MostlyRead,
     Write,
@@ -89,7 +89,11 @@ impl Database {
         }
     }
 
-    pub fn transact<T>(&mut self, access: Access, mut work: impl FnMut(&Connection) -> Result<T>) -> Result<T> {
+    pub fn transact<T, E: Abort>(
+        &mut self,
+        access: Access,
+        mut work: impl FnMut(&Connection) -> Result<T, E>,
+    ) -> Result<T, E> {
         let mut result = self.attempt(access, &mut work);
         if has_code(&result, &[ErrorCode::DatabaseBusy]) && access == Access::MostlyRead {
             result = self.attempt(Access::Write, &mut work);
@@ -109,14 +113,18 @@ impl Database {
             &[ErrorCode::ReadOnly, ErrorCode::CannotOpen, ErrorCode::DiskFull, ErrorCode::SystemIoFailure],
         ) {
             self.connection = None;
-            if let Err(Error::Database(cause)) = result {
-                return Err(Error::state(self.path.parent().unwrap_or(&self.path), cause));
+            if let Some(cause) = sqlite_error(&result) {
+                return Err(Error::state(self.path.parent().unwrap_or(&self.path), cause).into());
             }
         }
         result
     }
 
-    fn attempt<T>(&mut self, access: Access, work: &mut impl FnMut(&Connection) -> Result<T>) -> Result<T> {
+    fn attempt<T, E: Abort>(
+        &mut self,
+        access: Access,
+        work: &mut impl FnMut(&Connection) -> Result<T, E>,
+    ) -> Result<T, E> {
         if access == Access::Write {
             // Such work may be long, and readers need not wait for it.
             self.release();
@@ -125,9 +133,9 @@ impl Database {
             Some(connection) => connection,
             None => self.connection.insert(self.open()?),
         };
-        connection.prepare_cached(if access == Access::Write { "BEGIN IMMEDIATE" } else { "BEGIN" })?.execute([])?;
-        let result =
-            work(connection).and_then(|value| Ok(connection.prepare_cached("COMMIT")?.execute([]).map(|_| value)?));
+        let run = |sql| connection.prepare_cached(sql)?.execute([]).map_err(Error::from);
+        run(if access == Access::Write { "BEGIN IMMEDIATE" } else { "BEGIN" })?;
+        let result = work(connection).and_then(|value| Ok(run("COMMIT").map(|_| value)?));
         if !connection.is_autocommit() {
             let _ = connection.execute_batch("ROLLBACK");
         }
@@ -222,12 +230,36 @@ fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
     name.into()
 }
 
-fn has_code<T>(result: &Result<T>, codes: &[ErrorCode]) -> bool {
-    matches!(result, Err(Error::Database(error)) if error.sqlite_error_code().is_some_and(|code| codes.contains(&code)))
+fn sqlite_error<T, E: Abort>(result: &Result<T, E>) -> Option<&rusqlite::Error> {
+    match result.as_ref().err()?.in_store()? {
+        Error::Database(error) => Some(error),
+        _ => None,
+    }
 }
 
-fn is_damage<T>(result: &Result<T>) -> bool {
+fn has_code<T, E: Abort>(result: &Result<T, E>, codes: &[ErrorCode]) -> bool {
+    sqlite_error(result).and_then(rusqlite::Error::sqlite_error_code).is_some_and(|code| codes.contains(&code))
+}
+
+fn is_damage<T, E: Abort>(result: &Result<T, E>) -> bool {
     has_code(result, &[ErrorCode::DatabaseCorrupt, ErrorCode::NotADatabase])
+}
+
+/// Reports damage in the form that has the file set aside.
+pub(crate) fn check_pages(connection: &Connection) -> Result<()> {
+    if column::<String>(connection, "PRAGMA quick_check(1)", [])? == ["ok"] {
+        return Ok(());
+    }
+    Err(rusqlite::Error::SqliteFailure(ffi::Error::new(ffi::SQLITE_CORRUPT), None).into())
+}
+
+/// The damaged databases that have been set aside in a folder.
+pub(crate) fn set_aside_in(folder: &Path) -> Vec<PathBuf> {
+    let is_set_aside = |path: &PathBuf| {
+        let ending = path.extension().and_then(|ending| ending.to_str()).unwrap_or_default();
+        ending.starts_with(SET_ASIDE) && ending.ends_with(|c: char| c.is_ascii_digit())
+    };
+    std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).filter(is_set_aside).collect()
 }
 
 /// The rows of a query whose one column is JSON. A row that cannot be read is left out.
@@ -254,4 +286,9 @@ pub(crate) fn column<T: rusqlite::types::FromSql>(
 
 pub(crate) fn json(value: &impl serde::Serialize) -> String {
     serde_json::to_string(value).expect("stored types have only text keys")
+}
+
+/// A variant of a plain enum, under the name that it has in JSON.
+pub(crate) fn name(variant: &impl serde::Serialize) -> String {
+    json(variant).trim_matches('"').to_owned()
 }

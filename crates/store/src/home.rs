@@ -39,6 +39,12 @@ impl Home {
     }
 }
 
+/// Each spelling of the user's home folder, which can be anywhere.
+pub fn own_homes() -> Vec<String> {
+    let homes = std::env::home_dir().into_iter().flat_map(|home| [crate::project::resolve(&home), home]);
+    homes.map(|home| home.to_string_lossy().into_owned()).collect()
+}
+
 /// Creates a folder of the state, for the user's eyes only.
 pub(crate) fn create_private(folder: &Path) -> Result<()> {
     let mut builder = DirBuilder::new();

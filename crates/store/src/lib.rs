@@ -1,38 +1,34 @@
 //! Everything that Moth keeps or reads on disk. Internal to `moth-mcp`: this API may change in any release.
 //!
-//! Invariant: knows no client, protocol or terminal.
+//! Invariant: it keeps and fetches what it is asked to. It knows no use case, client, protocol or terminal.
 
 mod analyses;
 mod database;
 pub mod disk;
 mod error;
-mod events;
 pub mod health;
 mod home;
-mod ledger;
-pub mod manage;
+pub mod ledger;
 mod project;
 pub mod project_rules;
 mod quiet;
 pub mod settings;
 mod store;
 pub mod team;
-mod upkeep;
-pub mod views;
 
-pub use analyses::{AnalysisRequest, FixResult, MAX_ERROR_BYTES, Recorded, analyze, remember};
-pub use database::Patience;
-pub use error::{Error, Result};
-pub use events::Events;
-pub use home::Home;
-pub use project::Project;
-pub use store::Store;
+pub use analyses::Analyses;
+pub use database::{Access, Patience};
+pub use error::{Abort, Error, Result};
+pub use home::{Home, own_homes};
+pub use ledger::Ledger;
+pub use project::{Project, resolve};
+pub use store::{Site, Store};
 
 /// Unix seconds.
 pub fn now() -> f64 {
     jiff::Timestamp::now().as_millisecond() as f64 / 1000.0
 }
 
-fn timestamp(seconds: f64) -> jiff::Timestamp {
+pub fn timestamp(seconds: f64) -> jiff::Timestamp {
     jiff::Timestamp::from_millisecond((seconds * 1000.0) as i64).unwrap_or_default()
 }

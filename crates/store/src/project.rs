@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::{Error, Result};
 
-pub(crate) const MAX_PATH_BYTES: usize = 4096;
+const MAX_PATH_BYTES: usize = 4096;
 const MANIFESTS: &[&str] = &[
     "Cargo.toml",
     "package.json",
@@ -53,6 +53,11 @@ impl Project {
         self.root.join(".moth")
     }
 
+    /// What stands for the root in the databases.
+    pub(crate) fn root_key(&self) -> String {
+        moth_core::base::digest::of(&[&self.root.to_string_lossy()])
+    }
+
     /// The folder of the nearest manifest, relative to the root. `None` at the root itself.
     pub fn package(&self, folder: &Path) -> Option<String> {
         let mut below_root =
@@ -86,7 +91,7 @@ impl Project {
 }
 
 /// The absolute path without links, as far as the folder exists.
-pub(crate) fn resolve(folder: &Path) -> PathBuf {
+pub fn resolve(folder: &Path) -> PathBuf {
     let folder = std::path::absolute(folder).unwrap_or_else(|_| folder.to_owned());
     // Each folder on the way up is looked at, so the length is bounded.
     let folder = folder.ancestors().find(|folder| folder.as_os_str().len() <= MAX_PATH_BYTES).unwrap_or(&folder);

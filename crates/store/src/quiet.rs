@@ -15,15 +15,17 @@ impl Ledger<'_> {
             // This takes the lock, or fails if another process has written since the look.
             self.set_meta("quiet", self.now)?;
             // Without the marker, hooks are only slower.
-            let _ = std::fs::File::create(self.quiet_marker);
+            let _ = std::fs::File::create(&self.site.quiet_marker);
         }
         Ok(())
     }
 
     /// To be called after the write that ends the quiet.
-    pub fn end_quiet(&self) -> Result<()> {
-        match std::fs::remove_file(self.quiet_marker) {
-            Err(error) if error.kind() != ErrorKind::NotFound => Err(Error::file("remove", self.quiet_marker)(error)),
+    pub(crate) fn end_quiet(&self) -> Result<()> {
+        match std::fs::remove_file(&self.site.quiet_marker) {
+            Err(error) if error.kind() != ErrorKind::NotFound => {
+                Err(Error::file("remove", &self.site.quiet_marker)(error))
+            }
             _ => Ok(()),
         }
     }

@@ -1,45 +1,34 @@
 //! One project's memory: its database, its settings and its team file.
 
-use std::cell::LazyCell;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use moth_core::base::digest;
-use moth_core::base::lookup::{Blind, Lookup};
 use moth_core::base::settings::Settings;
-use moth_core::diagnose::FINGERPRINT_VERSION;
-use moth_core::engine::Scene;
 use moth_core::memory::fix::Place;
-use moth_core::memory::identity::IDENTITY_VERSION;
 use moth_core::redact::redact;
 
-use crate::database::{Access, Database, Patience};
+use crate::database::{Access, Database, Patience, set_aside_in};
 use crate::ledger::{LastSession, Ledger};
-use crate::{Home, Project, Result, disk, project_rules, settings, team, upkeep};
+use crate::{Abort, Home, Project, Result, settings};
 
 const MIGRATIONS: &[&str] = &[include_str!("lessons.sql")];
 
 pub struct Store {
-    pub(crate) site: Site,
-    pub(crate) database: Database,
+    site: Site,
+    database: Database,
     salt: Option<String>,
     last_session: LastSession,
 }
 
-/// What a transaction needs besides the database.
-pub(crate) struct Site {
+/// The worktree from which a store is used, and the machine around it.
+pub struct Site {
     pub home: Home,
     pub project: Project,
-    pub patience: Patience,
+    /// The project's root, as text.
     pub root: String,
-    pub root_key: String,
-    pub quiet_marker: std::path::PathBuf,
-}
-
-/// What a piece of work may use.
-pub(crate) struct Work<'a> {
-    pub ledger: Ledger<'a>,
-    pub site: &'a Site,
-    pub salt: &'a str,
+    pub(crate) root_key: String,
+    pub(crate) patience: Patience,
+    pub quiet_marker: PathBuf,
 }
 
 impl Store {
@@ -54,8 +43,12 @@ impl Store {
             Database::new(home.state_dir().join("projects").join(format!("{name}.db")), MIGRATIONS, patience);
         let root = project.root.to_string_lossy().into_owned();
         let quiet_marker = database.path.with_extension("quiet");
-        let site = Site { quiet_marker, home, project, patience, root_key: digest::of(&[&root]), root };
+        let site = Site { quiet_marker, root_key: project.root_key(), home, project, patience, root };
         Self { site, database, salt: None, last_session: LastSession::default() }
+    }
+
+    pub fn site(&self) -> &Site {
+        &self.site
     }
 
     pub fn home(&self) -> &Home {
@@ -70,72 +63,41 @@ impl Store {
         settings::load(&self.site.home, &self.site.project).0
     }
 
-    pub(crate) fn transact<T>(
+    /// Runs `work` in one transaction, which an error undoes. It is run again if another process came first, or if the
+    /// database had to be set aside.
+    pub fn transact<T, E: Abort>(
         &mut self,
         access: Access,
         now: f64,
-        mut work: impl FnMut(&Work<'_>) -> Result<T>,
-    ) -> Result<T> {
-        let (site, known_salt) = (&self.site, self.salt.clone());
+        mut work: impl FnMut(&Ledger<'_>) -> Result<T, E>,
+    ) -> Result<T, E> {
+        let (site, last_session, known_salt) = (&self.site, &self.last_session, &self.salt);
         let (value, salt) = self.database.transact(access, |connection| {
-            let ledger = Ledger {
-                connection,
-                root: &site.root_key,
-                now,
-                last_session: &self.last_session,
-                quiet_marker: &site.quiet_marker,
-            };
-            let salt = known_salt.clone().map_or_else(|| prepare(&ledger), Ok)?;
-            Ok((work(&Work { ledger, site, salt: &salt })?, salt))
+            let unsalted = Ledger { site, now, salt: "", connection, root: &site.root_key, last_session };
+            let salt = known_salt.clone().map_or_else(|| unsalted.prepare(), Ok)?;
+            work(&Ledger { salt: &salt, ..unsalted }).map(|value| (value, salt))
         })?;
         self.salt = Some(salt);
         Ok(value)
     }
 
-    /// Runs `work` after taking in what is new in the team file.
-    pub(crate) fn with_team<T>(&mut self, access: Access, work: impl FnMut(&Work<'_>) -> Result<T>) -> Result<T> {
-        team::index::refresh(self)?;
-        self.transact(access, crate::now(), work)
+    /// Keeps other processes out of the database during `work`, if none has it open. That is cheaper for a short process.
+    pub fn alone<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.database.seize();
+        let value = work(self);
+        self.database.release();
+        value
     }
-}
 
-/// Readies a new database, or one whose fingerprints are of another version. Returns its salt.
-fn prepare(ledger: &Ledger<'_>) -> Result<String> {
-    if ledger.meta("fingerprints")? != Some(FINGERPRINT_VERSION) {
-        upkeep::refingerprint(ledger)?;
-        ledger.set_meta("fingerprints", FINGERPRINT_VERSION)?;
-    }
-    if let Some(salt) = ledger.meta("salt")? {
-        return Ok(salt);
-    }
-    let salt = uuid::Uuid::new_v4().simple().to_string();
-    ledger.set_meta("salt", &salt)?;
-    // A database without this row is of version 1.
-    ledger.set_meta("identities", IDENTITY_VERSION)?;
-    Ok(salt)
-}
-
-impl Work<'_> {
-    /// `history` says that the event is long past, so today's disk says nothing about it.
-    pub fn scene<T>(&self, settings: &Settings, history: bool, act: impl FnOnce(&Scene<'_>) -> T) -> T {
-        let (site, disk) = (self.site, disk::lookup());
-        let rules = LazyCell::new(|| project_rules::load(&site.project.root).0);
-        let lookup: &dyn Lookup = if history { &Blind } else { &disk };
-        let place = |folder: &str| site.place(folder);
-        act(&Scene {
-            root: &site.root,
-            now: self.ledger.now,
-            salt: self.salt,
-            settings,
-            lookup,
-            rules: &rules,
-            place: &place,
-            silent: history,
-        })
+    /// The damaged databases that have been set aside, of any project.
+    pub fn set_aside(&self) -> Vec<PathBuf> {
+        let folders = [Some(self.home().state_dir()), self.database.path.parent()];
+        folders.into_iter().flatten().flat_map(set_aside_in).collect()
     }
 }
 
 impl Site {
+    /// Describes the machine, and the package at `folder`.
     pub fn place(&self, folder: &str) -> Place {
         let shell = std::env::var("SHELL")
             .ok()

@@ -1,8 +1,9 @@
 //! What a plugin's live card shows.
 
 use moth_core::base::text::one_line;
-use moth_store::views::{LogView, Report};
 use serde_json::{Value, json};
+
+use crate::actions::views::{LogView, Report};
 
 const BLOCKS_SHOWN: usize = 3;
 

@@ -3,6 +3,7 @@
 use anyhow::{Result, bail};
 use moth_store::Store;
 
+use crate::actions::{self, views};
 use crate::render::{self, count};
 
 const USAGE: &str = "type /mnemosyne and then status, report, forbid <tool>, allow <tool> or clear";
@@ -13,17 +14,17 @@ pub(super) fn run(typed: &str, store: &mut Store) -> Result<String> {
     let (verb, rest) = typed.split_once(char::is_whitespace).unwrap_or((typed, ""));
     let text = match (verb.to_lowercase().as_str(), unquoted(rest.trim())) {
         ("" | "status", "") => {
-            let status = store.status(20)?;
+            let status = views::status(store, 20)?;
             format!("{} in {}", count(status.total, "lesson"), render::status(&status))
         }
         ("report", "") => {
-            let report = store.report()?;
+            let report = views::report(store)?;
             let (failures, blocks) = (count(report.totals.failures, "failure"), count(report.totals.blocks, "block"));
             format!("{failures} and {blocks} in {}", render::report(&report))
         }
-        ("forbid", tool) => render::forbidden(&store.forbid(tool)?),
-        ("allow", tool) => render::allowed(tool, store.allow(tool)?),
-        ("clear", "") => render::cleared(&store.clear(false)?),
+        ("forbid", tool) => render::forbidden(&actions::forbid(store, tool)?),
+        ("allow", tool) => render::allowed(tool, actions::allow(store, tool)?),
+        ("clear", "") => render::cleared(&actions::clear(store, false)?),
         _ => bail!(USAGE),
     };
     Ok(anstream::adapter::strip_str(text.trim_end()).to_string())

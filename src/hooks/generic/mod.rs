@@ -14,6 +14,7 @@ use serde_json::{Value, json};
 
 use super::Door;
 use crate::json::{self, Fields};
+use crate::render;
 
 /// Without a door, Moth is switched off and every reply is empty.
 pub(super) fn serve(mut door: Option<&mut Door>) {
@@ -52,5 +53,5 @@ fn answer(line: &[u8], door: &mut Door) -> Result<Value> {
 }
 
 fn refusal(error: Error) -> Value {
-    json!({ "error": redact(&format!("{error:#}")) })
+    json!({ "error": redact(&render::error(&error)) })
 }

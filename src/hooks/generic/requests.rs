@@ -2,10 +2,10 @@
 
 use anyhow::{Result, bail};
 use moth_core::base::text::one_line;
-use moth_store::Events;
 use serde_json::{Map, Value, json};
 
 use super::{card, chat};
+use crate::actions::{Events, views};
 use crate::json::Fields;
 use crate::mcp::tools;
 
@@ -19,7 +19,7 @@ pub(super) fn answer(name: &str, mut fields: Fields, events: &mut Events) -> Res
             let typed = fields.optional_text("text")?.unwrap_or_default();
             json!({ "text": chat::run(&typed, events.store(&fields.text("cwd")?))? })
         }
-        "card" => json!({ "card": card::of(&events.store(&fields.text("cwd")?).report()?) }),
+        "card" => json!({ "card": card::of(&views::report(events.store(&fields.text("cwd")?))?) }),
         "list_tools" => json!({ "tools": list_tools()? }),
         "call_tool" => json!({ "text": call_tool(fields)?.to_string() }),
         _ => bail!("`request` is not one that Moth knows: `{}`", one_line(name, 200)),

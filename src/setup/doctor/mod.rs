@@ -14,6 +14,7 @@ use serde::Serialize;
 
 use super::clients::Client;
 use super::scope::Scope;
+use crate::{actions, render};
 use wiring::Wiring;
 
 const REPORT_VERSION: u32 = 1;
@@ -80,7 +81,12 @@ fn examine() -> Result<Report> {
     let scopes: Vec<Scope> = [user].into_iter().chain(in_project).collect();
     let clients: Vec<_> = Client::all().filter_map(|client| examine_client(client, &scopes, &home)).collect();
     let mut problems: Vec<_> = why_silent(&clients).into_iter().collect();
-    problems.extend(health::problems(&home, &project).into_iter().map(|it| finding(it.what, it.next_step)));
+    // A `.moth` that is a link is found by each check that looks into it.
+    for (what, next_step) in actions::problems(&home, &project).into_iter().map(render::problem) {
+        if problems.iter().all(|known| known.what != what) {
+            problems.push(finding(what, next_step));
+        }
+    }
     let fault =
         |it: health::Fault| Fault { time: it.time, source: it.source, message: it.message, next_step: it.next_step };
     Ok(Report {

@@ -4,10 +4,21 @@ use std::collections::HashSet;
 
 use super::file::{self, ATTRIBUTES, RECORDS, WITHDRAWN};
 use super::record;
-use crate::Project;
+use crate::{Error, Project};
 
-/// One line for each kind of flaw.
-pub(crate) fn flaws(project: &Project) -> Vec<String> {
+pub enum Flaw {
+    Unusable(Error),
+    /// So many lines of a file in `.moth/` have this flaw. `first` is the number of one.
+    Lines {
+        file: &'static str,
+        first: usize,
+        count: usize,
+        what: String,
+    },
+}
+
+/// Each kind of flaw, once.
+pub fn flaws(project: &Project) -> Vec<Flaw> {
     let mut ids = HashSet::new();
     let mut flaws = summary(project, RECORDS, |line| match record::read(line) {
         Ok(read) if !ids.insert(read.record.id.clone()) => Some("a duplicate record, which counts once".to_owned()),
@@ -17,14 +28,14 @@ pub(crate) fn flaws(project: &Project) -> Vec<String> {
     flaws.extend(summary(project, WITHDRAWN, |line| {
         record::Withdrawal::read(line).err().map(|flaw| format!("{flaw}, which is skipped"))
     }));
-    flaws.extend(project.own_file(ATTRIBUTES).err().map(|error| error.to_string()));
+    flaws.extend(project.own_file(ATTRIBUTES).err().map(Flaw::Unusable));
     flaws
 }
 
-fn summary(project: &Project, name: &str, mut flaw_in: impl FnMut(&str) -> Option<String>) -> Vec<String> {
+fn summary(project: &Project, name: &'static str, mut flaw_in: impl FnMut(&str) -> Option<String>) -> Vec<Flaw> {
     let text = match file::read(project, name, 0) {
         Ok(text) => text,
-        Err(error) => return vec![error.to_string()],
+        Err(error) => return vec![Flaw::Unusable(error)],
     };
     let mut kinds = Vec::<(String, usize, usize)>::new();
     for (number, line) in file::lines(&text) {
@@ -35,9 +46,5 @@ fn summary(project: &Project, name: &str, mut flaw_in: impl FnMut(&str) -> Optio
             kinds.push((flaw, number, 1));
         }
     }
-    let describe = |(kind, first, count): (String, usize, usize)| {
-        let more = if count > 1 { format!(" and {} more", count - 1) } else { String::new() };
-        format!(".moth/{name}, line {first}{more}: {kind}")
-    };
-    kinds.into_iter().map(describe).collect()
+    kinds.into_iter().map(|(what, first, count)| Flaw::Lines { file: name, first, count, what }).collect()
 }

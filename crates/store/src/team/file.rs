@@ -15,12 +15,7 @@ pub const RECORDS: &str = "fix-memory.jsonl";
 pub const WITHDRAWN: &str = "forgotten.jsonl";
 pub const ATTRIBUTES: &str = ".gitattributes";
 const MAX_BYTES: u64 = 64 * 1024 * 1024;
-const MAX_LINES: usize = 100_000;
-
-fn too_large(path: &Path, outcome: &str) -> Error {
-    let path = path.display();
-    Error::Refused(format!("{path} {outcome}: the limit is 64 MiB and {MAX_LINES} lines. Delete its oldest lines"))
-}
+pub const MAX_LINES: usize = 100_000;
 
 /// The text from byte `offset` on. Empty if there is no such file.
 pub fn read(project: &Project, name: &str, offset: u64) -> Result<String> {
@@ -36,7 +31,7 @@ pub fn read(project: &Project, name: &str, offset: u64) -> Result<String> {
             return Ok(text.into_owned());
         }
     }
-    Err(too_large(&path, "is too large to be read"))
+    Err(Error::TeamFileTooLarge(path))
 }
 
 /// The lines that hold something, with their numbers. Joining files can leave a byte order mark on any of them, and a
@@ -71,7 +66,7 @@ pub fn append(site: &Site, name: &str, records: &[impl serde::Serialize]) -> Res
     if details.map_or(0, |details| details.len()) + 2 * (lines.len() as u64 + 2) > MAX_BYTES
         || read(&site.project, name, 0)?.lines().count() + records.len() > MAX_LINES
     {
-        return Err(too_large(&path, "is full"));
+        return Err(Error::TeamFileFull(path));
     }
     super::prepare(&site.project)?;
     merge_by_union(&site.project, name)?;

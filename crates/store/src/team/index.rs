@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use moth_core::base::digest;
 use moth_core::diagnose::Category;
+use moth_core::manage::forget::drop_withdrawn;
 use moth_core::memory::lesson::Lesson;
 use moth_core::memory::{Memory, TeamRecord};
 use moth_core::redact::{Redacted, redact};
@@ -69,18 +70,18 @@ impl Progress {
     }
 }
 
-/// A file that cannot be read counts as empty here; `moth doctor` says why.
-pub(crate) fn refresh(store: &mut Store) -> Result<()> {
-    let (project, key) = (store.project().clone(), progress_key(&store.site.root_key));
+/// Takes in what is new in the team file. One that cannot be read counts as empty here; [`super::audit`] says why.
+pub fn refresh(store: &mut Store) -> Result<()> {
+    let (project, key) = (store.project().clone(), progress_key(&store.site().root_key));
     let stamps = (stamp(&project, RECORDS), stamp(&project, WITHDRAWN));
-    let past: Option<String> = store.transact(Access::MostlyRead, 0.0, |work| work.ledger.meta(&key))?;
+    let past: Option<String> = store.transact(Access::MostlyRead, 0.0, |ledger| ledger.meta(&key))?;
     let past: Progress = past.and_then(|past| serde_json::from_str(&past).ok()).unwrap_or_default();
     let unchanged = past.records == stamps.0 && past.withdrawn == stamps.1;
     if unchanged && past.backlog.is_none() {
         return Ok(());
     }
     let (records, withdrawn) = stamps;
-    let deadline = Instant::now() + store.site.patience.duration();
+    let deadline = Instant::now() + store.site().patience.duration();
     let part = past.backlog.filter(|_| unchanged);
     let part = part.or_else(|| Some((past.grown_from(&project, records.as_ref())?, usize::MAX)));
     let ending = records.as_ref().and_then(|now| ending(&project, now.length));
@@ -88,14 +89,14 @@ pub(crate) fn refresh(store: &mut Store) -> Result<()> {
     let (text, known) = match part {
         Some(_) => (file::read(&project, RECORDS, offset).unwrap_or_default(), HashSet::new()),
         // Under the lock, or a record that another process has just added and indexed would seem to have vanished.
-        None => store.transact(Access::Write, 0.0, |work| {
+        None => store.transact(Access::Write, 0.0, |ledger| {
             let text = file::read(&project, RECORDS, 0).unwrap_or_default();
-            drop_vanished(&work.ledger, &text).map(|known| (text, known))
+            drop_vanished(ledger, &text).map(|known| (text, known))
         })?,
     };
     let mut lines: Vec<&str> = file::lines(&text).map(|(_, line)| line).take(most).collect();
     let withdrawn_ids = withdrawn_ids(&project);
-    let mut present = Progress { records, withdrawn, ending, backlog: None, root: store.site.root.clone() };
+    let mut present = Progress { records, withdrawn, ending, backlog: None, root: store.site().root.clone() };
     // The newest first, and in batches: a hook that runs out of time leaves the rest to the next.
     loop {
         let (start, mut batch) = (Instant::now(), Vec::new());
@@ -106,14 +107,14 @@ pub(crate) fn refresh(store: &mut Store) -> Result<()> {
             batch.extend(digest.and_then(|digest| Some((digest, record::read(line).ok()?))));
         }
         present.backlog = (!lines.is_empty()).then_some((offset, lines.len()));
-        store.transact(Access::Write, 0.0, |work| {
+        store.transact(Access::Write, 0.0, |ledger| {
             for (line, read) in batch.iter().rev() {
-                insert(&work.ledger, line, read, withdrawn_ids.contains(&read.record.id))?;
+                insert(ledger, line, read, withdrawn_ids.contains(&read.record.id))?;
             }
             if !withdrawn_ids.is_empty() || past.withdrawn != present.withdrawn {
-                withdraw(&work.ledger, &withdrawn_ids)?;
+                withdraw(ledger, &withdrawn_ids)?;
             }
-            work.ledger.set_meta(&key, json(&present))
+            ledger.set_meta(&key, json(&present))
         })?;
         if lines.is_empty() || Instant::now() > deadline {
             return Ok(());
@@ -145,22 +146,21 @@ pub(crate) fn drop_vanished_worktrees(ledger: &Ledger<'_>) -> Result<()> {
 
 /// A record as the index keeps it: with what only people are shown.
 #[derive(Serialize, Deserialize)]
-struct Body {
+pub(crate) struct Indexed {
     #[serde(flatten)]
     record: TeamRecord,
     excerpt: Redacted,
     category: Option<Category>,
 }
 
-/// The error as the team file describes it, as a lesson with no history.
-pub(crate) fn described(ledger: &Ledger<'_>, fingerprint: &str) -> Result<Option<Lesson>> {
-    let sql = "SELECT body FROM team WHERE root = ? AND fingerprint = ? ORDER BY body ->> 'excerpt' = '' LIMIT 1";
-    let lesson = |Body { record, excerpt, category }| {
-        let blank = Lesson::blank(fingerprint, record.stack, record.time);
+impl Indexed {
+    /// Its error, as a lesson with no history.
+    pub fn into_lesson(self) -> Lesson {
+        let Self { record, excerpt, category } = self;
+        let blank = Lesson::blank(&record.fingerprint, record.stack, record.time);
         let category = category.unwrap_or(blank.category);
         Lesson { kin: record.kin, tool: redact("team"), message: record.message, excerpt, category, ..blank }
-    };
-    Ok(bodies(ledger.connection, sql, [ledger.root, fingerprint])?.pop().map(lesson))
+    }
 }
 
 fn insert(ledger: &Ledger<'_>, line: &str, read: &record::Read, withdrawn: bool) -> Result<()> {
@@ -176,7 +176,7 @@ fn insert(ledger: &Ledger<'_>, line: &str, read: &record::Read, withdrawn: bool)
         record.cure.id(),
         record.worked,
         withdrawn,
-        json(&Body { record: record.clone(), excerpt: read.excerpt.clone(), category: read.category })
+        json(&Indexed { record: record.clone(), excerpt: read.excerpt.clone(), category: read.category })
     ];
     ledger.execute("INSERT OR IGNORE INTO team VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", values).map(drop)
 }
@@ -186,7 +186,6 @@ fn withdrawn_ids(project: &Project) -> HashSet<String> {
     file::lines(&text).filter_map(|(_, line)| Withdrawal::read(line).ok()).collect()
 }
 
-/// A withdrawn record also leaves the lesson of whoever wrote it.
 fn withdraw(ledger: &Ledger<'_>, ids: &HashSet<String>) -> Result<()> {
     ledger.execute("UPDATE team SET withdrawn = NOT withdrawn WHERE root = ? AND withdrawn != (id IN (SELECT value FROM json_each(?)))", [ledger.root, &json(ids)])?;
     for fingerprint in column::<String>(
@@ -194,12 +193,10 @@ fn withdraw(ledger: &Ledger<'_>, ids: &HashSet<String>) -> Result<()> {
         "SELECT DISTINCT fingerprint FROM team WHERE root = ? AND withdrawn",
         [ledger.root],
     )? {
-        if let Some(mut lesson) = ledger.lesson(&fingerprint)? {
-            let before = lesson.fixes.len();
-            lesson.fixes.retain(|fix| fix.records.is_empty() || !fix.records.iter().all(|id| ids.contains(id)));
-            if lesson.fixes.len() < before {
-                ledger.save_lesson(&lesson)?;
-            }
+        if let Some(mut lesson) = ledger.lesson(&fingerprint)?
+            && drop_withdrawn(&mut lesson, ids)
+        {
+            ledger.save_lesson(&lesson)?;
         }
     }
     Ok(())

@@ -1,6 +1,6 @@
 //! The files in `.moth/` that git carries between machines.
 
-pub(crate) mod audit;
+pub mod audit;
 pub(crate) mod file;
 pub(crate) mod index;
 pub mod record;
@@ -8,7 +8,11 @@ pub mod record;
 use std::io::Write;
 use std::path::PathBuf;
 
-use crate::{Error, Project, Result};
+pub use file::{Appended, RECORDS};
+pub use index::refresh;
+use moth_core::manage::publish::Publication;
+
+use crate::{Error, Project, Result, Site};
 
 const UNION_MERGE: &str = "fix-memory.jsonl merge=union\nforgotten.jsonl merge=union\n";
 
@@ -30,4 +34,13 @@ pub fn prepare(project: &Project) -> Result<Vec<PathBuf>> {
         Err(error) => return Err(Error::file("write", &attributes)(error)),
     }
     Ok(created)
+}
+
+pub fn add_records(site: &Site, publications: &[Publication]) -> Result<Appended> {
+    file::append(site, RECORDS, &Vec::from_iter(publications.iter().map(record::Written::of)))
+}
+
+/// Lists the records with these ids as withdrawn.
+pub fn add_withdrawals(site: &Site, ids: &[String], time: f64) -> Result<Appended> {
+    file::append(site, file::WITHDRAWN, &Vec::from_iter(ids.iter().map(|id| record::Withdrawal::of(id.clone(), time))))
 }

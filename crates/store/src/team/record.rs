@@ -3,21 +3,18 @@
 use moth_core::base::{digest, text};
 use moth_core::diagnose::{Category, FINGERPRINT_VERSION, Stack};
 use moth_core::event::Evidence;
+use moth_core::manage::lessons::examine_again;
+use moth_core::manage::publish::Publication;
+use moth_core::manage::remember::MAX_FIELD;
 use moth_core::memory::TeamRecord;
 use moth_core::memory::fix::{Cure, Place};
 use moth_core::memory::identity::IDENTITY_VERSION;
-use moth_core::memory::lesson::Lesson;
-use moth_core::redact::personal::OwnFolders;
 use moth_core::redact::{Redacted, redact};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use crate::upkeep::fingerprint_of;
-
 pub const FORMAT: u32 = 1;
 pub const MAX_LINE_BYTES: usize = 64 * 1024;
-/// In characters, for the fix, its check and the notes.
-pub const MAX_FIELD: usize = 4_000;
 const MAX_EXCERPT: usize = 1_000;
 const FIELDS: &str = "timestamp analysis_id fingerprint stack fix_attempted verification_command verification_result worked \
     notes format id evidence fingerprint_version identity_version kin category where error_excerpt";
@@ -26,15 +23,15 @@ const FIELDS: &str = "timestamp analysis_id fingerprint stack fix_attempted veri
 #[derive(Serialize)]
 pub struct Written<'a> {
     timestamp: String,
-    analysis_id: Redacted,
+    analysis_id: &'a Redacted,
     fingerprint: &'a str,
     stack: Stack,
-    fix_attempted: Redacted,
-    verification_command: Redacted,
+    fix_attempted: &'a Redacted,
+    verification_command: &'a Redacted,
     verification_result: &'static str,
     worked: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
-    notes: Option<Redacted>,
+    notes: Option<&'a Redacted>,
     format: u32,
     id: &'a str,
     evidence: Evidence,
@@ -43,74 +40,37 @@ pub struct Written<'a> {
     kin: Option<&'a str>,
     category: Category,
     #[serde(rename = "where")]
-    place: Place,
-    error_excerpt: Redacted,
-}
-
-/// A result to be recorded.
-pub struct Entry<'a> {
-    pub id: &'a str,
-    pub analysis_id: &'a Redacted,
-    pub lesson: &'a Lesson,
-    pub fix: &'a Redacted,
-    pub verification: &'a Redacted,
-    pub notes: Option<&'a Redacted>,
-    pub worked: bool,
-    pub evidence: Evidence,
-    pub place: &'a Place,
-    pub time: f64,
+    place: &'a Place,
+    error_excerpt: &'a Redacted,
 }
 
 pub fn iso_time(seconds: f64) -> String {
     format!("{:.3}", crate::timestamp(seconds))
 }
 
-impl<'a> Entry<'a> {
-    pub fn written(&self, root: &str) -> Written<'a> {
-        Written {
-            timestamp: iso_time(self.time),
-            analysis_id: impersonal(self.analysis_id, root),
-            fingerprint: &self.lesson.fingerprint,
-            stack: self.lesson.stack,
-            fix_attempted: impersonal(self.fix, root),
-            verification_command: impersonal(self.verification, root),
-            verification_result: if self.worked { "passed" } else { "failed" },
-            worked: self.worked,
-            notes: self.notes.map(|notes| impersonal(notes, root)),
+impl<'a> Written<'a> {
+    pub(super) fn of(publication: &'a Publication) -> Self {
+        let trial = &publication.trial;
+        Self {
+            timestamp: iso_time(trial.time),
+            analysis_id: &trial.analysis_id,
+            fingerprint: &publication.fingerprint,
+            stack: publication.stack,
+            fix_attempted: &trial.fix,
+            verification_command: &trial.verification,
+            verification_result: if trial.worked { "passed" } else { "failed" },
+            worked: trial.worked,
+            notes: trial.notes.as_ref(),
             format: FORMAT,
-            id: self.id,
-            evidence: self.evidence,
+            id: &trial.id,
+            evidence: trial.evidence,
             fingerprint_version: FINGERPRINT_VERSION,
             identity_version: IDENTITY_VERSION,
-            kin: self.lesson.kin.as_deref(),
-            category: self.lesson.category,
-            // Branch names are private until they are pushed.
-            place: Place { branch: None, ..self.place.clone() },
-            error_excerpt: shareable_excerpt(self.lesson, root),
+            kin: publication.kin.as_deref(),
+            category: publication.category,
+            place: &trial.place,
+            error_excerpt: &publication.excerpt,
         }
-    }
-}
-
-/// The text without this checkout's path or anybody's home folder.
-pub fn impersonal(text: &Redacted, root: &str) -> Redacted {
-    redact(&OwnFolders { root, homes: &own_homes() }.scrub(text))
-}
-
-/// A home folder can be anywhere.
-fn own_homes() -> Vec<String> {
-    let homes = std::env::home_dir().into_iter().flat_map(|home| [crate::project::resolve(&home), home]);
-    homes.map(|home| home.to_string_lossy().into_owned()).collect()
-}
-
-/// An excerpt is of use only while it gives the lesson's fingerprint. Without one, the record is found by that alone.
-fn shareable_excerpt(lesson: &Lesson, root: &str) -> Redacted {
-    let relative = impersonal(&lesson.excerpt, root);
-    let absolute = || redact(&OwnFolders { root, homes: &own_homes() }.disguise(&lesson.excerpt));
-    let is_faithful = |excerpt: &Redacted| fingerprint_of(excerpt).fingerprint == lesson.fingerprint;
-    if relative == lesson.excerpt || is_faithful(&relative) {
-        relative
-    } else {
-        Some(absolute()).filter(is_faithful).unwrap_or_default()
     }
 }
 
@@ -172,7 +132,7 @@ pub fn read(line: &str) -> Result<Read, &'static str> {
         _ => fields.get("worked").and_then(Value::as_bool).ok_or("a record with no `verification_result`")?,
     };
     let excerpt = redact(&text::clip(&text::visible(&redact(raw("error_excerpt"))), MAX_EXCERPT));
-    let observation = (!excerpt.trim().is_empty()).then(|| fingerprint_of(&excerpt));
+    let observation = (!excerpt.trim().is_empty()).then(|| examine_again(&excerpt));
     let written = word("fingerprint").ok_or("a record with no `fingerprint`")?;
     let (fingerprint, message) = observation.map_or((written.clone(), Redacted::default()), |observation| {
         (observation.fingerprint, redact(&text::one_line(&observation.key_line, 400)))

@@ -1,65 +1,20 @@
 //! The core's [`Memory`], in SQL.
 
-use std::cell::RefCell;
-
 use moth_core::base::{DAY, digest};
 use moth_core::guard::Streak;
 use moth_core::memory::lesson::Lesson;
 use moth_core::memory::session::Session;
 use moth_core::memory::{LogEntry, Memory, Query, Tally, TeamRecord};
 use moth_core::redact::Redacted;
-use rusqlite::types::FromSql;
-use rusqlite::{Connection, Params, ToSql, params};
+use rusqlite::params;
 
-use crate::database::{bodies, column, json};
+use super::Ledger;
+use super::history::tally_name;
+use super::records::IN_FORCE;
+use crate::database::{bodies, column, json, name};
 use crate::{Error, Result};
 
-/// A team record that neither the team nor this user has withdrawn.
-pub(crate) const IN_FORCE: &str = "NOT withdrawn AND NOT EXISTS \
-    (SELECT 1 FROM forgotten WHERE forgotten.fingerprint = team.fingerprint AND forgotten.fix = team.fix)";
 const MENTIONS: &str = "EXISTS (SELECT 1 FROM json_each(?2) WHERE instr(lower(body), value))";
-
-/// The session that was read or written last, with its stored form. While that is unchanged, it is not parsed again.
-pub(crate) type LastSession = RefCell<Option<(String, Session)>>;
-
-/// One transaction, seen from one worktree.
-pub(crate) struct Ledger<'a> {
-    pub connection: &'a Connection,
-    /// A digest of the worktree's root.
-    pub root: &'a str,
-    pub now: f64,
-    pub last_session: &'a LastSession,
-    pub quiet_marker: &'a std::path::Path,
-}
-
-impl Ledger<'_> {
-    pub fn execute(&self, sql: &str, values: impl Params) -> Result<usize> {
-        Ok(self.connection.prepare_cached(sql)?.execute(values)?)
-    }
-
-    pub fn meta<T: FromSql>(&self, key: &str) -> Result<Option<T>> {
-        Ok(column(self.connection, "SELECT value FROM meta WHERE key = ?", [key])?.pop())
-    }
-
-    pub fn set_meta(&self, key: &str, value: impl ToSql) -> Result<()> {
-        self.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", params![key, value]).map(drop)
-    }
-
-    /// For a session that hooks watched, since when; for a transcript, how many of its events were imported.
-    pub fn history(&self, key: &str) -> Result<Option<f64>> {
-        Ok(column(self.connection, "SELECT mark FROM history WHERE key = ?", [key])?.pop())
-    }
-}
-
-pub(crate) fn tally_name(what: Tally) -> &'static str {
-    match what {
-        Tally::Failure => "failures",
-        Tally::Fixed => "fixed",
-        Tally::Block => "blocks",
-        Tally::Advised => "advised",
-        Tally::GoneAfterAdvice => "gone_after_advice",
-    }
-}
 
 impl Memory for Ledger<'_> {
     type Error = Error;
@@ -182,31 +137,24 @@ impl Memory for Ledger<'_> {
     }
 
     fn save_streak(&self, call: &str, streak: &Streak) -> Result<()> {
-        self.execute(
-            "INSERT OR REPLACE INTO streaks VALUES (?, ?, ?, ?)",
-            params![self.root, call, streak.last_failure(), json(streak)],
-        )?;
-        if streak.is_repeated() { self.end_quiet() } else { Ok(()) }
+        self.put_streak(call, streak)
     }
 
     fn end_streak(&self, call: &str) -> Result<()> {
         // A delete takes the write lock even when there is nothing to delete.
         if self.streak(call)?.is_some() {
-            self.execute("DELETE FROM streaks WHERE root = ? AND call = ?", [self.root, call])?;
+            self.delete_streaks("root = ? AND call = ?", [self.root, call])?;
         }
         Ok(())
     }
 
     fn has_other_streaks(&self, call: &str) -> Result<bool> {
-        Ok(self
-            .connection
-            .prepare_cached("SELECT 1 FROM streaks WHERE root = ? AND call != ?")?
-            .exists([self.root, call])?)
+        self.exists("SELECT 1 FROM streaks WHERE root = ? AND call != ?", [self.root, call])
     }
 
     fn end_other_streaks(&self, call: &str) -> Result<()> {
         if self.has_other_streaks(call)? {
-            self.execute("DELETE FROM streaks WHERE root = ? AND call != ?", [self.root, call])?;
+            self.delete_streaks("root = ? AND call != ?", [self.root, call])?;
         }
         Ok(())
     }
@@ -217,7 +165,7 @@ impl Memory for Ledger<'_> {
     }
 
     fn log(&self, entry: &LogEntry) -> Result<()> {
-        let values = params![entry.time, json(&entry.kind).trim_matches('"').to_owned(), json(entry)];
+        let values = params![entry.time, name(&entry.kind), json(entry)];
         self.execute("INSERT INTO log(time, kind, body) VALUES (?, ?, ?)", values).map(drop)
     }
 

@@ -1,0 +1,103 @@
+//! Takes in an error that somebody wants explained, and counts it. The answer is [`crate::advise::analysis`].
+
+use serde::{Deserialize, Serialize};
+
+use super::Refusal;
+use crate::base::text;
+use crate::diagnose::{Diagnosis, Failure};
+use crate::memory::lesson::Lesson;
+use crate::memory::{Memory, Tally};
+use crate::redact::{Redacted, redact};
+
+pub const MAX_OUTPUT_BYTES: usize = 128 * 1024 * 1024;
+pub const MAX_COMMAND_BYTES: usize = 1024 * 1024;
+pub const MAX_FOLDER_BYTES: usize = 4096;
+const MAX_HINT_BYTES: usize = 64 * 1024;
+
+pub struct Request<'a> {
+    pub output: &'a str,
+    pub command: Option<&'a str>,
+    pub exit_code: Option<i64>,
+    pub cwd: &'a std::path::Path,
+    /// Only informs the stack, and is not stored.
+    pub hints: &'a str,
+}
+
+/// A request that is within the limits, with its texts redacted.
+pub struct Admitted<'a> {
+    output: Redacted,
+    command: Option<Redacted>,
+    exit_code: Option<i64>,
+    hints: &'a str,
+}
+
+/// What is kept of an analysis, so that a result can be recorded for it later.
+#[derive(Serialize, Deserialize)]
+pub struct Analysed {
+    pub id: String,
+    pub cwd: String,
+    /// The error, with no history.
+    pub error: Lesson,
+}
+
+impl<'a> Request<'a> {
+    pub fn admit(&self) -> Result<Admitted<'a>, Refusal> {
+        if self.output.len() > MAX_OUTPUT_BYTES {
+            return Err(Refusal::OutputTooLarge);
+        } else if self.command.is_some_and(|command| command.len() > MAX_COMMAND_BYTES) {
+            return Err(Refusal::CommandTooLarge);
+        } else if self.cwd.as_os_str().len() > MAX_FOLDER_BYTES {
+            return Err(Refusal::FolderTooLong);
+        } else if text::is_binary(self.output) {
+            return Err(Refusal::OutputNotText);
+        }
+        Ok(Admitted {
+            output: redact(self.output),
+            command: self.command.map(str::trim).filter(|command| !command.is_empty()).map(redact),
+            exit_code: self.exit_code,
+            hints: &self.hints[..self.hints.floor_char_boundary(MAX_HINT_BYTES)],
+        })
+    }
+}
+
+impl Admitted<'_> {
+    pub fn failure(&self) -> Failure<'_> {
+        Failure { output: &self.output, command: self.command.as_ref(), exit_code: self.exit_code, hints: self.hints }
+    }
+}
+
+/// An error that has been diagnosed on request.
+pub struct Sighting<'a> {
+    diagnosis: &'a Diagnosis,
+    command: Option<&'a Redacted>,
+    time: f64,
+}
+
+impl<'a> Sighting<'a> {
+    pub fn new(diagnosis: &'a Diagnosis, command: Option<&'a Redacted>, time: f64) -> Result<Self, Refusal> {
+        if diagnosis.observation.key_line.is_empty() {
+            return Err(Refusal::NothingToAnalyse);
+        }
+        Ok(Self { diagnosis, command, time })
+    }
+
+    /// Counts it in its lesson, unless a hook has just done so.
+    pub fn count<M: Memory>(&self, memory: &M) -> Result<(), M::Error> {
+        let lesson = self.added_to(memory.lesson(&self.diagnosis.observation.fingerprint)?);
+        if lesson.analysed {
+            memory.tally(Tally::Failure, self.time)?;
+        }
+        memory.save_lesson(&lesson)
+    }
+
+    pub fn kept_as(&self, id: &str, cwd: &str) -> Analysed {
+        Analysed { id: id.to_owned(), cwd: cwd.to_owned(), error: self.added_to(None) }
+    }
+
+    fn added_to(&self, known: Option<Lesson>) -> Lesson {
+        let observation = &self.diagnosis.observation;
+        let mut lesson = known.unwrap_or_else(|| Lesson::blank(&observation.fingerprint, observation.stack, self.time));
+        lesson.count_analysis(self.diagnosis, self.command, self.time);
+        lesson
+    }
+}

@@ -1,0 +1,14 @@
+//! What Moth decides when a person or a model asks for something, as against when an event arrives.
+//!
+//! Each module takes what the store holds and says what is to change, or gives a [`Refusal`].
+
+pub mod analyze;
+pub mod bans;
+pub mod forget;
+pub mod lessons;
+pub mod publish;
+mod refusal;
+pub mod remember;
+pub mod share;
+
+pub use refusal::{Field, Refusal};

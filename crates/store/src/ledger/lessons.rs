@@ -1,0 +1,109 @@
+//! Lists and removes lessons, and keeps the fixes that a user has forgotten.
+
+use std::collections::HashSet;
+
+use moth_core::diagnose::Category;
+use moth_core::memory::lesson::Lesson;
+use rusqlite::params;
+
+use super::records::IN_FORCE;
+use super::{Ledger, limit};
+use crate::Result;
+use crate::database::{bodies, column};
+
+/// The local lessons of one category.
+pub struct CategoryCount {
+    /// `None` for one that this version does not know.
+    pub category: Option<Category>,
+    pub occurrences: u32,
+    pub lessons: u32,
+    pub fixed: u32,
+}
+
+impl Ledger<'_> {
+    /// Local lessons, the latest first, then those that only the team file holds.
+    pub fn all_fingerprints(&self) -> Result<Vec<String>> {
+        let mut found: Vec<String> =
+            column(self.connection, "SELECT fingerprint FROM lessons ORDER BY last_seen DESC", [])?;
+        let team = format!("SELECT fingerprint FROM team WHERE root = ? AND {IN_FORCE} ORDER BY rowid DESC");
+        found.extend(column(self.connection, &team, [self.root])?);
+        let mut seen = HashSet::new();
+        found.retain(|fingerprint| seen.insert(fingerprint.clone()));
+        Ok(found)
+    }
+
+    /// The first three, in order, of the fingerprints here and in the team file that start with four or more letters.
+    pub fn fingerprints_starting(&self, start: &str) -> Result<Vec<String>> {
+        let starts =
+            "lower(substr(fingerprint, 1, length(?1))) = lower(?1) AND length(?1) >= min(4, length(fingerprint))";
+        let sql = format!(
+            "SELECT fingerprint FROM lessons WHERE {starts} \
+            UNION SELECT fingerprint FROM team WHERE root = ?2 AND {starts} AND NOT withdrawn ORDER BY 1 LIMIT 3"
+        );
+        column(self.connection, &sql, [start, self.root])
+    }
+
+    /// The fingerprints of the lessons and team records whose stored form holds `piece`, in any letter case.
+    pub fn fingerprints_holding(&self, piece: &str) -> Result<HashSet<String>> {
+        let rows =
+            "(SELECT fingerprint, body FROM lessons UNION ALL SELECT fingerprint, body FROM team WHERE root = ?1)";
+        if piece.is_ascii() {
+            let sql = format!("SELECT fingerprint FROM {rows} WHERE instr(lower(body), ?2)");
+            return Ok(column(self.connection, &sql, params![self.root, piece])?.into_iter().collect());
+        }
+        // SQLite folds only ASCII letters.
+        let sql = format!("SELECT fingerprint, body FROM {rows} WHERE length(body) < octet_length(body)");
+        let (mut statement, mut holders) = (self.connection.prepare(&sql)?, HashSet::new());
+        for row in statement.query_map([self.root], |row| <(String, String)>::try_from(row))? {
+            let (fingerprint, body) = row?;
+            holders.extend(body.to_lowercase().contains(piece).then_some(fingerprint));
+        }
+        Ok(holders)
+    }
+
+    /// Fingerprints, by how often the error was met.
+    pub fn most_met(&self, most: usize) -> Result<Vec<String>> {
+        let sql = "SELECT fingerprint FROM lessons ORDER BY count DESC, last_seen DESC LIMIT ?";
+        column(self.connection, sql, [limit(most)])
+    }
+
+    /// As [`Self::most_met`], but of the errors that came back, those with a known cure stand first.
+    pub fn most_repeated(&self, most: usize) -> Result<Vec<String>> {
+        let sql = "SELECT fingerprint FROM lessons WHERE count > 0 \
+            ORDER BY count > 1 DESC, pitfall > 0 DESC, count DESC LIMIT ?";
+        column(self.connection, sql, [limit(most)])
+    }
+
+    pub fn category_counts(&self) -> Result<Vec<CategoryCount>> {
+        let sql = "SELECT category, sum(count), count(*), sum(status = 'fixed') FROM lessons GROUP BY 1";
+        let mut statement = self.connection.prepare(sql)?;
+        let counts = statement.query_map([], |row| {
+            let (category, occurrences, lessons, fixed) = <(String, _, _, _)>::try_from(row)?;
+            Ok(CategoryCount { category: Category::named(&category), occurrences, lessons, fixed })
+        })?;
+        Ok(counts.collect::<Result<_, _>>()?)
+    }
+
+    /// The lessons that may hold a fix that a hook saw work.
+    pub fn lessons_with_evidence(&self) -> Result<Vec<Lesson>> {
+        bodies(self.connection, "SELECT body FROM lessons WHERE body LIKE '%\"evidence\":\"observed\"%'", [])
+    }
+
+    pub fn delete_lesson(&self, fingerprint: &str) -> Result<()> {
+        self.execute("DELETE FROM lessons WHERE fingerprint = ?", [fingerprint]).map(drop)
+    }
+
+    /// Returns how many there were.
+    pub fn delete_lessons(&self) -> Result<usize> {
+        self.execute("DELETE FROM lessons", [])
+    }
+
+    /// The excerpt finds the error again when fingerprints change.
+    pub fn add_forgotten(&self, fingerprint: &str, fix: &str, excerpt: &str) -> Result<()> {
+        self.execute("INSERT OR IGNORE INTO forgotten VALUES (?, ?, ?)", [fingerprint, fix, excerpt]).map(drop)
+    }
+
+    pub fn remove_forgotten(&self, fingerprint: &str, fix: &str) -> Result<()> {
+        self.execute("DELETE FROM forgotten WHERE fingerprint = ? AND fix = ?", [fingerprint, fix]).map(drop)
+    }
+}

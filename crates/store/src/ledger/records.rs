@@ -1,0 +1,48 @@
+//! Reads the index of this worktree's team file. [`crate::team::index`] writes it.
+
+use moth_core::manage::forget::Filed;
+use moth_core::manage::share::Candidate;
+use moth_core::memory::lesson::Lesson;
+
+use super::Ledger;
+use crate::Result;
+use crate::database::{bodies, column};
+use crate::team::index::Indexed;
+use crate::team::{RECORDS, file};
+
+/// A team record that neither the team nor this user has withdrawn.
+pub(super) const IN_FORCE: &str = "NOT withdrawn AND NOT EXISTS \
+    (SELECT 1 FROM forgotten WHERE forgotten.fingerprint = team.fingerprint AND forgotten.fix = team.fix)";
+
+impl Ledger<'_> {
+    /// The error as the team file describes it, as a lesson with no history.
+    pub fn described_by_team(&self, fingerprint: &str) -> Result<Option<Lesson>> {
+        let sql = "SELECT body FROM team WHERE root = ? AND fingerprint = ? ORDER BY body ->> 'excerpt' = '' LIMIT 1";
+        Ok(bodies(self.connection, sql, [self.root, fingerprint])?.pop().map(Indexed::into_lesson))
+    }
+
+    /// The records of this error that have not been withdrawn.
+    pub fn filed_records(&self, fingerprint: &str) -> Result<Vec<Filed>> {
+        let sql = "SELECT id, fix FROM team WHERE root = ? AND fingerprint = ? AND NOT withdrawn";
+        let mut statement = self.connection.prepare(sql)?;
+        let records =
+            statement.query_map([self.root, fingerprint], |row| Ok(Filed { id: row.get(0)?, fix: row.get(1)? }))?;
+        Ok(records.collect::<Result<_, _>>()?)
+    }
+
+    /// The ids of all records that have not been withdrawn.
+    pub fn filed_record_ids(&self) -> Result<Vec<String>> {
+        column(self.connection, "SELECT id FROM team WHERE root = ? AND NOT withdrawn", [self.root])
+    }
+
+    /// Whether the team file has a record of this fix, withdrawn or not.
+    pub fn is_in_team_file(&self, candidate: &Candidate<'_>) -> Result<bool> {
+        let Candidate { fingerprint, record_id, fix_id, was_shared } = *candidate;
+        let sql = "SELECT 1 FROM team WHERE root = ? AND fingerprint = ? AND (id = ? OR fix = ?)";
+        if self.exists(sql, [self.root, fingerprint, record_id, fix_id])? {
+            return Ok(true);
+        }
+        // Another process may have shared the fix since the index was refreshed.
+        Ok(was_shared && file::read(&self.site.project, RECORDS, 0)?.contains(record_id))
+    }
+}

@@ -1,0 +1,29 @@
+//! `moth analyze` and `analyze_error`.
+
+use moth_core::advise::analysis::{self, Analysis};
+use moth_core::manage::analyze::{Request, Sighting};
+use moth_store::{Access, Analyses, Store};
+
+use super::scene::{When, diagnose, with_scene};
+use super::{Result, new_id, with_team};
+
+/// Explains the error, counts it, and keeps it for [`super::remember()`].
+pub fn analyze(request: &Request<'_>) -> Result<Analysis> {
+    let admitted = request.admit()?;
+    let (failure, cwd) = (admitted.failure(), moth_store::resolve(request.cwd));
+    let (mut store, folder, now) = (Store::at(&cwd)?, cwd.to_string_lossy(), moth_store::now());
+    let diagnosis = diagnose(store.site(), &failure, &folder);
+    let sighting = Sighting::new(&diagnosis, failure.command, now)?;
+    let (id, settings) = (new_id(), store.settings());
+    let brief = with_team(&mut store, Access::MostlyRead, |ledger| {
+        Ok(with_scene(ledger, &settings, When::Now, |scene| {
+            analysis::brief(ledger, scene, &failure, &diagnosis, &folder, &id)
+        })?)
+    })?;
+    store.transact(Access::Write, now, |ledger| {
+        sighting.count(ledger)?;
+        ledger.prune_daily(now)
+    })?;
+    Analyses::new(store.home()).add(store.project(), &sighting.kept_as(&id, &folder), now)?;
+    Ok(brief)
+}

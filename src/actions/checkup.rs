@@ -1,0 +1,46 @@
+//! Looks over the state, the settings, the rules and the team file, for `moth doctor`.
+
+use std::path::PathBuf;
+
+use jiff::Timestamp;
+use moth_store::team::audit::{self, Flaw};
+use moth_store::{Access, Analyses, Error, Home, Patience, Project, Store, project_rules, settings};
+
+/// An event may be dated this many seconds ahead before the clock is doubted.
+const CLOCK_SLACK: f64 = 300.0;
+
+pub enum Problem {
+    Store(Error),
+    /// An event has this date, which has not come yet.
+    ClockJumpedBack(Timestamp),
+    SetAside(PathBuf),
+    IgnoredSetting(String),
+    SkippedRule(String),
+    RuleFailsItsExample(String),
+    TeamFile(Flaw),
+}
+
+pub fn problems(home: &Home, project: &Project) -> Vec<Problem> {
+    let mut store = Store::new(home.clone(), project.clone(), Patience::Hook);
+    let mut found = Vec::from_iter(try_out(&mut store).unwrap_or_else(|error| Some(Problem::Store(error))));
+    // Whatever else keeps this database from opening has kept the first from opening too.
+    if let Err(error @ Error::NewerFormat { .. }) = Analyses::new(home).check() {
+        found.push(Problem::Store(error));
+    }
+    found.extend(store.set_aside().into_iter().map(Problem::SetAside));
+    found.extend(settings::load(home, project).1.into_iter().map(Problem::IgnoredSetting));
+    let (rules, skipped) = project_rules::load(&project.root);
+    found.extend(skipped.into_iter().map(Problem::SkippedRule));
+    found.extend(rules.check().into_iter().map(Problem::RuleFailsItsExample));
+    found.extend(audit::flaws(project).into_iter().map(Problem::TeamFile));
+    found
+}
+
+/// Checks the database, and the dates in it.
+fn try_out(store: &mut Store) -> Result<Option<Problem>, Error> {
+    store.transact(Access::Write, moth_store::now(), |ledger| {
+        ledger.check()?;
+        let ahead = ledger.latest_event()?.filter(|latest| *latest > ledger.now + CLOCK_SLACK);
+        Ok(ahead.map(|latest| Problem::ClockJumpedBack(moth_store::timestamp(latest))))
+    })
+}

@@ -1,0 +1,72 @@
+//! The use cases. Every door calls these, so the CLI, the MCP server, the stream and the panel behave alike.
+//!
+//! Invariant: an action fetches from the store, lets the core decide, and stores the outcome. It holds no SQL, and its
+//! errors hold no sentences: `render` words them.
+
+mod analyze;
+mod bans;
+mod checkup;
+mod events;
+mod forget;
+mod import;
+mod remember;
+mod scene;
+mod share;
+pub mod views;
+
+pub use analyze::analyze;
+pub use bans::{allow, forbid};
+pub use checkup::{Problem, problems};
+pub use events::Events;
+pub use forget::{Forgotten, clear, forget};
+pub use import::import;
+use moth_core::manage::{Refusal, lessons};
+use moth_store::{Abort, Access, Ledger, Store, team};
+pub use remember::{FixResult, remember, state_lesson};
+pub use share::{Shared, share};
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Debug)]
+pub enum Error {
+    Refused(Refusal),
+    Store(moth_store::Error),
+}
+
+impl From<Refusal> for Error {
+    fn from(refusal: Refusal) -> Self {
+        Self::Refused(refusal)
+    }
+}
+
+impl From<moth_store::Error> for Error {
+    fn from(error: moth_store::Error) -> Self {
+        Self::Store(error)
+    }
+}
+
+impl Abort for Error {
+    fn in_store(&self) -> Option<&moth_store::Error> {
+        match self {
+            Self::Store(error) => Some(error),
+            Self::Refused(_) => None,
+        }
+    }
+}
+
+/// Runs `work` in a transaction, after taking in what is new in the team file.
+fn with_team<T>(store: &mut Store, access: Access, work: impl FnMut(&Ledger<'_>) -> Result<T>) -> Result<T> {
+    team::refresh(store)?;
+    store.transact(access, moth_store::now(), work)
+}
+
+/// The fingerprint of the lesson that `id` names. `id` is a fingerprint, or its start.
+fn resolve_id(ledger: &Ledger<'_>, id: &str) -> Result<String> {
+    let id = lessons::tidy_id(id);
+    let fingerprints = ledger.fingerprints_starting(&id)?;
+    Ok(lessons::choose(id, fingerprints)?)
+}
+
+fn new_id() -> String {
+    uuid::Uuid::now_v7().to_string()
+}

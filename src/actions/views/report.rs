@@ -1,0 +1,134 @@
+//! Counts, the timeline and the log.
+
+use std::collections::BTreeMap;
+
+use jiff::Timestamp;
+use moth_core::base::DAY;
+use moth_core::base::settings::GuardSettings;
+use moth_core::diagnose::Category;
+use moth_core::manage::lessons::short_id;
+use moth_core::memory::{LogEntry, Memory, Speech, Tally};
+use moth_core::redact::Redacted;
+use moth_store::{Access, Ledger, Store, timestamp};
+use serde::Serialize;
+
+use super::lessons::{LessonView, lesson_views};
+use crate::actions::{Result, with_team};
+
+const TOP_LESSONS: usize = 10;
+const RECENT_BLOCKS: usize = 10;
+const TIMELINE_DAYS: i64 = 30;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Report {
+    pub project: String,
+    pub guard: GuardSettings,
+    pub forbidden: Vec<Redacted>,
+    pub totals: Totals,
+    /// Occurrences in each of the six categories. Moth's own blocks count under `guard`.
+    pub categories: BTreeMap<Category, u32>,
+    /// The most repeated first.
+    pub top_lessons: Vec<LessonView>,
+    pub recent_blocks: Vec<LogView>,
+    /// The 30 days, in UTC, up to the latest with an event.
+    pub timeline: Vec<Day>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Totals {
+    pub lessons: u32,
+    pub open: u32,
+    pub fixed: u32,
+    pub failures: u32,
+    pub blocks: u32,
+    /// The errors on which Moth gave advice.
+    pub advised: u32,
+    /// Of those, the ones that were then seen to go away. That shows order, not cause.
+    pub gone_after_advice: u32,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Day {
+    pub date: String,
+    pub failures: u32,
+    pub fixed: u32,
+    pub blocks: u32,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct LogView {
+    pub time: Timestamp,
+    pub kind: Speech,
+    pub client: Option<Redacted>,
+    pub tool: Option<Redacted>,
+    pub command: Option<Redacted>,
+    pub lesson: Option<String>,
+    /// Exactly what the model was given.
+    pub text: Redacted,
+}
+
+pub fn report(store: &mut Store) -> Result<Report> {
+    let guard = store.settings().guard;
+    with_team(store, Access::MostlyRead, |ledger| {
+        let mut categories: BTreeMap<_, _> = Category::ALL.iter().map(|category| (*category, 0)).collect();
+        let (mut lessons, mut fixed) = (0, 0);
+        for count in ledger.category_counts()? {
+            categories.extend(count.category.map(|category| (category, count.occurrences)));
+            lessons += count.lessons;
+            fixed += count.fixed;
+        }
+        let totals = Totals {
+            lessons,
+            open: lessons - fixed,
+            fixed,
+            failures: ledger.total(Tally::Failure)?,
+            blocks: ledger.total(Tally::Block)?,
+            advised: ledger.total(Tally::Advised)?,
+            gone_after_advice: ledger.total(Tally::GoneAfterAdvice)?,
+        };
+        *categories.entry(Category::Guard).or_default() += totals.blocks;
+        Ok(Report {
+            project: ledger.site.root.clone(),
+            guard,
+            forbidden: ledger.bans()?,
+            totals,
+            categories,
+            top_lessons: lesson_views(ledger, &ledger.most_met(TOP_LESSONS)?)?,
+            recent_blocks: entries(ledger, Some(Speech::Block), RECENT_BLOCKS)?,
+            timeline: timeline(ledger)?,
+        })
+    })
+}
+
+/// The errors that cost most, those with a known cure first.
+pub fn most_repeated(store: &mut Store, limit: usize) -> Result<Vec<LessonView>> {
+    with_team(store, Access::MostlyRead, |ledger| lesson_views(ledger, &ledger.most_repeated(limit)?))
+}
+
+/// What Moth told or blocked, newest first.
+pub fn log(store: &mut Store, limit: usize) -> Result<Vec<LogView>> {
+    store.transact(Access::MostlyRead, moth_store::now(), |ledger| entries(ledger, None, limit))
+}
+
+fn timeline(ledger: &Ledger<'_>) -> Result<Vec<Day>> {
+    let Some(last) = ledger.latest_day()? else { return Ok(Vec::new()) };
+    let day = |day: i64| {
+        let count = |what| ledger.count_on(day, what);
+        let date = timestamp(day as f64 * DAY).strftime("%F").to_string();
+        Ok(Day { date, failures: count(Tally::Failure)?, fixed: count(Tally::Fixed)?, blocks: count(Tally::Block)? })
+    };
+    (last + 1 - TIMELINE_DAYS..=last).map(day).collect()
+}
+
+fn entries(ledger: &Ledger<'_>, kind: Option<Speech>, limit: usize) -> Result<Vec<LogView>> {
+    let view = |LogEntry { time, kind, client, tool, command, fingerprint, text }| LogView {
+        time: timestamp(time),
+        kind,
+        client,
+        tool,
+        command,
+        lesson: fingerprint.as_deref().map(short_id),
+        text,
+    };
+    Ok(ledger.log_entries(kind, limit)?.into_iter().map(view).collect())
+}

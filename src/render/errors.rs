@@ -1,0 +1,158 @@
+//! The words for what went wrong, and for what to do about it. Every door uses the same.
+
+use std::fmt;
+
+use moth_core::base::text::NotText;
+use moth_core::manage::analyze::{MAX_COMMAND_BYTES, MAX_FOLDER_BYTES, MAX_OUTPUT_BYTES};
+use moth_core::manage::bans::MAX_BAN;
+use moth_core::manage::remember::MAX_FIELD;
+use moth_core::manage::{Field, Refusal};
+use moth_store::team::audit::Flaw;
+use moth_store::{Abort, Error as StoreError};
+
+use crate::actions::{self, Problem};
+
+const MIB: usize = 1024 * 1024;
+
+/// The error with its causes, and a hint where there is one.
+pub fn error(error: &anyhow::Error) -> String {
+    let words = |link: &(dyn std::error::Error + 'static)| link.downcast_ref().map_or_else(|| link.to_string(), hinted);
+    error.chain().map(words).collect::<Vec<_>>().join(": ")
+}
+
+/// What `moth doctor` advises for an error that nobody could be told, if it is one of the store.
+pub fn next_step(error: &anyhow::Error) -> Option<&'static str> {
+    let from_action = || error.downcast_ref::<actions::Error>()?.in_store();
+    error.downcast_ref().or_else(from_action).map(store_next_step)
+}
+
+impl std::error::Error for actions::Error {}
+
+impl fmt::Display for actions::Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&match self {
+            Self::Refused(reason) => refusal(reason),
+            Self::Store(error) => hinted(error),
+        })
+    }
+}
+
+fn refusal(reason: &Refusal) -> String {
+    match reason {
+        Refusal::OutputTooLarge => format!(
+            "the error text is over the limit of {} MiB; give the part around the failure",
+            MAX_OUTPUT_BYTES / MIB
+        ),
+        Refusal::OutputNotText => format!("the error is not text: {NotText}"),
+        Refusal::CommandTooLarge => format!("the command is over the limit of {} MiB", MAX_COMMAND_BYTES / MIB),
+        Refusal::FolderTooLong => format!("`cwd` is over the limit of {MAX_FOLDER_BYTES} bytes"),
+        Refusal::Empty(field) => format!("`{}` is empty", field_name(*field)),
+        Refusal::TooLong(field) => {
+            format!("`{}` is over the limit of {MAX_FIELD} characters; say it in short", field_name(*field))
+        }
+        Refusal::NothingToAnalyse => {
+            "the error text is empty; give the output of the command that failed, standard error included".into()
+        }
+        Refusal::OtherFingerprint { known, given } => {
+            format!("that analysis has the fingerprint {known}, not {given}; give both from the same analysis")
+        }
+        Refusal::NotAFingerprint => {
+            "no analysis has that id, and `fingerprint` is not one that Moth gave; analyse the error again".into()
+        }
+        Refusal::UnknownAnalysis => {
+            "no analysis has that id; give the error's fingerprint too, or analyse it again".into()
+        }
+        Refusal::NoAnalysisYet => {
+            "nothing has been analysed in this project yet; run `moth analyze` on the error first, or name its lesson"
+                .into()
+        }
+        Refusal::NoStatedError => "`error` is empty; quote the error as the tool printed it".into(),
+        Refusal::RemedyForgotten => "the user has removed that remedy for this error".into(),
+        Refusal::NoSuchLesson { id } => {
+            format!("no lesson has the id `{id}`; `moth status` and `moth search` list lessons with their ids")
+        }
+        Refusal::SeveralLessons { id, fingerprints } => {
+            format!("several lessons start with `{id}`: {}", fingerprints.join(", "))
+        }
+        Refusal::LessonForgotten { id } => format!(
+            "the lesson {id} is forgotten on this machine; `moth forget {id} --shared` withdraws it for everyone"
+        ),
+        Refusal::NoSuchFix { lesson } => format!("that lesson has no such fix; `moth show {lesson}` lists its fixes"),
+        Refusal::EmptyBan => "name a tool, or the start of a command, such as `git push`".into(),
+        Refusal::BanTooLong => format!("a ban is at most {MAX_BAN} characters; give only the start of the command"),
+        Refusal::SecretInBan => {
+            "that holds a secret, which Moth does not store; give only the start of the command".into()
+        }
+    }
+}
+
+/// As the MCP tools name it. The CLI takes these names too.
+fn field_name(field: Field) -> &'static str {
+    match field {
+        Field::Fix => "fix_attempted",
+        Field::Verification => "verification_command",
+        Field::Notes => "notes",
+        Field::Tool => "tool",
+        Field::Remedy => "remedy",
+    }
+}
+
+fn hinted(error: &StoreError) -> String {
+    let hint = match error {
+        StoreError::NoHome => "; set MOTH_HOME to a folder that you can write",
+        StoreError::State { .. } => ". Make it writable, free some space, or set MOTH_HOME to another folder",
+        StoreError::NewerFormat { .. } => ". Upgrade Moth",
+        StoreError::NotAProject(_) => ". Give the project's folder as `cwd`",
+        StoreError::TeamFileTooLarge(_) | StoreError::TeamFileFull(_) => ". Delete its oldest lines",
+        StoreError::File { .. } | StoreError::Database(_) | StoreError::NotPlain(_) => "",
+    };
+    format!("{error}{hint}")
+}
+
+fn store_next_step(error: &StoreError) -> &'static str {
+    match error {
+        StoreError::NoHome | StoreError::State { .. } | StoreError::File { .. } => {
+            "Check that the disk has room and that the folder is writable, or set MOTH_HOME to another."
+        }
+        StoreError::NewerFormat { .. } => "Upgrade Moth. The file is left as it is.",
+        StoreError::Database(_) => "If it says that the database is locked, close whatever else has it open.",
+        StoreError::NotAProject(_)
+        | StoreError::NotPlain(_)
+        | StoreError::TeamFileTooLarge(_)
+        | StoreError::TeamFileFull(_) => "Do as the message says.",
+    }
+}
+
+/// What is wrong, and the next step.
+pub fn problem(problem: Problem) -> (String, &'static str) {
+    match problem {
+        Problem::Store(error) => (hinted(&error), store_next_step(&error)),
+        Problem::ClockJumpedBack(latest) => (
+            format!("the clock has jumped back: an event is dated {latest:.0}"),
+            "Check the clock. The guard ignores failures that are dated ahead, and Moth drops them in two days.",
+        ),
+        Problem::SetAside(path) => (
+            format!("a corrupt database was set aside as {}", path.display()),
+            "Moth has started afresh; `moth import` and the team file refill it. \
+            Delete that file once you no longer want it.",
+        ),
+        Problem::IgnoredSetting(what) => (what, "Correct or remove it. Until then Moth ignores it."),
+        Problem::SkippedRule(what) => (what, "Run `moth rules --check`. Until then Moth skips that rule."),
+        Problem::RuleFailsItsExample(what) => {
+            (what, "Mend the rule in .moth/rules/; `moth rules --check` tries it again.")
+        }
+        Problem::TeamFile(flaw) => {
+            (team_file_flaw(flaw), "Mend the file and commit it. Moth uses every good record meanwhile.")
+        }
+    }
+}
+
+fn team_file_flaw(flaw: Flaw) -> String {
+    match flaw {
+        Flaw::Unusable(error) => hinted(&error),
+        Flaw::Lines { file, first, count: 1, what } => format!(".moth/{file}, line {first}: {what}"),
+        Flaw::Lines { file, first, count, what } => {
+            format!(".moth/{file}, line {first} and {} more: {what}", count - 1)
+        }
+    }
+}
