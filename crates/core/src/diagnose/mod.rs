@@ -24,7 +24,7 @@ use crate::base::{lines, text};
 use crate::redact::{Redacted, redact};
 
 /// Raised whenever the fingerprint of any output changes. Stored lessons are then fingerprinted again.
-pub const FINGERPRINT_VERSION: u32 = 1;
+pub const FINGERPRINT_VERSION: u32 = 2;
 
 /// A failure as it was reported.
 #[derive(Clone, Copy, Debug)]

@@ -79,7 +79,9 @@ impl<'a> Line<'a> {
     /// A line of quoted source, or the marks that point into one.
     pub fn is_source(&self) -> bool {
         let text = self.text.trim_start_matches(['>', ' ']);
-        text.after_number().unwrap_or(text).trim_start().starts_with(['|', '│']) || self.is_pointer()
+        // Biome's diffs number a line twice.
+        let is_numbered = text.trim_start_matches(|c: char| c.is_ascii_digit() || c == ' ').starts_with('│');
+        is_numbered || text.after_number().unwrap_or(text).trim_start().starts_with('|') || self.is_pointer()
     }
 
     pub fn is_pointer(&self) -> bool {

@@ -1,6 +1,7 @@
 //! Reads each line in every known format, and keeps the likeliest root cause.
 
 mod agents;
+mod biome;
 mod compilers;
 mod exceptions;
 mod go_tests;
@@ -25,6 +26,7 @@ const READERS: &[Reader] = &[
     pytest::read,
     go_tests::read,
     test_reports::read,
+    biome::read,
     exceptions::python_traceback,
     runtimes::read,
     packages::read,

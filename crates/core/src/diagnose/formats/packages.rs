@@ -151,6 +151,13 @@ fn others(lines: &[Line<'_>], at: usize) -> Option<Cause> {
         return Some(Cause::new(Rank::Diagnostic, lines, at, "import cycle not allowed").of(Stack::Go));
     }
     let message = text.strip_prefix("go: ")?;
+    // A chain of imports leads to the package at fault, and to what is wrong with it.
+    if message.ends_with_any(&[" imports", " requires", " tested by"])
+        && let Some((last, _)) = following(lines, at, 20).take_while(|(_, line)| line.indent > 0).last()
+        && lines[last].text.contains(": ")
+    {
+        return Some(Cause::line(Rank::Message, lines, last).citing(at).of(Stack::Go));
+    }
     let progress =
         ["downloading", "finding", "found", "added", "upgraded", "extracting", "creating", "warning", "to add"];
     (!message.starts_with_any(&progress)).then(|| Cause::new(Rank::Message, lines, at, message).of(Stack::Go))

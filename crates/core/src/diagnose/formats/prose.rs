@@ -149,7 +149,7 @@ fn is_warning(text: &str) -> bool {
 }
 
 fn judge(line: &Line<'_>) -> Option<Rank> {
-    let passed = line.text.starts_with_any(&["✓", "✔", "ok ", "PASS", "test ", "-- ", "checking ", "# "]);
+    let passed = line.text.starts_with_any(&["✓", "✔", "ok ", "PASS", "(pass) ", "test ", "-- ", "checking ", "# "]);
     if passed || line.tag == Tag::Aside || !says_something(line) || is_warning(line.text) {
         return None;
     }

@@ -36,16 +36,30 @@ fn section(lines: &[Line<'_>], at: usize) -> Cause {
     let cause = exceptions::single(lines, root);
     let rank = if cause.rank == Rank::Wrapper { Rank::Message } else { Rank::Diagnostic };
     let cause = Cause { rank, ..cause };
-    // The rest of a message whose first line was cut off.
-    let headless = at == 0 && thrown(lines[root].text).is_none() && !lines[root].text.contains("fixture");
-    if !is_assertion(&cause.message) && !headless {
-        return cause;
+    let is_of_diff = lines[root].text.starts_with_any(&["- ", "+ ", "? "]);
+    let is_cut = at == 0 && thrown(lines[root].text).is_none() && !lines[root].text.contains("fixture");
+    if !is_assertion(&cause.message) {
+        return if is_of_diff || is_cut { headless(cause, lines) } else { cause };
     }
 
     let titled = || preceding(lines, at, LONGEST_SECTION).find_map(|(index, line)| Some((index, title(line.text)?)));
     match first_listed_assertion(lines, at).or_else(titled) {
         Some((index, test)) => failed_assertion(cause, index, test),
         None => Cause { vague: true, ..cause },
+    }
+}
+
+/// The rest of a message says less than the summary's line for its test, or than any whole message after it.
+fn headless(fragment: Cause, lines: &[Line<'_>]) -> Cause {
+    match first_listed_assertion(lines, fragment.at) {
+        Some((index, test)) => {
+            Cause { key_line: lines[index].text.to_owned(), ..failed_assertion(fragment, index, test) }
+        }
+        None => {
+            let rest = following(lines, fragment.at, usize::MAX).take_while(|(_, line)| line.tag == Tag::Pytest);
+            let end = fragment.at + rest.count();
+            Cause { rank: Rank::Phrase, vague: true, ..fragment.through(end) }
+        }
     }
 }
 

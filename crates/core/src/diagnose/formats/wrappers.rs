@@ -26,6 +26,7 @@ const STARTS: &[&str] = &[
     "Command errored out",
     "command finished with error",
     "run failed",
+    "ERROR  run failed",
     "Done. Your build",
     "Your build has been stopped",
     "process \"",
@@ -55,7 +56,6 @@ const STARTS: &[&str] = &[
     "InvocationError",
     "ImportError while",
     "Interrupted: ",
-    "DO *NOT* COMMIT",
     "FAILED (",
     "ERROR collecting",
     // JavaScript
@@ -147,7 +147,13 @@ const LABELS: &[&str] = &[
 ];
 
 pub fn read(lines: &[Line<'_>], at: usize) -> Option<Cause> {
-    is_notice(lines[at].text).then(|| Cause::line(Rank::Wrapper, lines, at))
+    let Line { text, task, .. } = lines[at];
+    // mise names the task in its label alone.
+    if text == "ERROR task failed" && !task.is_empty() {
+        let notice = format!("[{task}] {text}");
+        return Some(Cause { key_line: notice.clone(), ..Cause::new(Rank::Wrapper, lines, at, &notice) });
+    }
+    is_notice(text).then(|| Cause::line(Rank::Wrapper, lines, at))
 }
 
 pub fn is_notice(line: &str) -> bool {
@@ -167,18 +173,24 @@ pub fn is_notice(line: &str) -> bool {
         || is_tally(text)
 }
 
-/// `ripgrep command failed: exit status 2`, `web-1 exited with code 1`.
+/// `search failed: exit status 2`, `web-1 exited with code 1`, `web#lint: command (/app) tsc exited (2)`.
 fn only_gives_status(text: &str) -> bool {
     let text = text.trim_end_matches(['.', ')']);
     let lead = text.trim_end_matches(|c: char| c.is_ascii_digit());
     let status =
         ["exit status ", "exit code ", "exit code: ", "exited with code ", "exited with status ", "returned status "];
-    lead.len() < text.len() && lead.ends_with_any(&status) && lead.len() < 60
+    let is_short_notice = (lead.ends_with_any(&status) || lead.ends_with(" script failed (code ")) && lead.len() < 60;
+    let is_turbos = lead.ends_with(" exited (") && lead.contains("command (");
+    lead.len() < text.len() && (is_short_notice || is_turbos)
 }
 
-/// `1 failed, 3 passed in 0.2s`, `Found 2 errors.`, `3 problems (3 errors, 0 warnings)`.
+/// `1 failed, 3 passed in 0.2s`, `Found 2 errors.`, `3 problems (3 errors, 0 warnings)`, `all done: 3 passed, 1 failed`.
 fn is_tally(text: &str) -> bool {
-    let counted = text.strip_any(&["Found ", "tests finished: "]).unwrap_or(text).after_number();
+    let after_label = text
+        .split_once(": ")
+        .filter(|(_, counts)| counts.after_number().is_some_and(|rest| rest.starts_with(" passed, ")));
+    let counted = text.strip_prefix("Found ").or(after_label.map(|(_, counts)| counts)).unwrap_or(text).after_number();
     let kinds = [" fail", " error", " Error", " problem", " passed", " example", " runs,", " tests,", " warning"];
-    counted.is_some_and(|rest| rest.starts_with_any(&kinds) && rest.has_any(&["fail", "rror", "exception"]))
+    counted == Some(" issues:")
+        || counted.is_some_and(|rest| rest.starts_with_any(&kinds) && rest.has_any(&["fail", "rror", "exception"]))
 }
