@@ -36,7 +36,8 @@ fn section(lines: &[Line<'_>], at: usize) -> Cause {
     let cause = exceptions::single(lines, root);
     let rank = if cause.rank == Rank::Wrapper { Rank::Message } else { Rank::Diagnostic };
     let cause = Cause { rank, ..cause };
-    let is_of_diff = lines[root].text.starts_with_any(&["- ", "+ ", "? "]);
+    // A client may put a few lines of its own above what `tail` has left.
+    let is_of_diff = at < 5 && lines[root].text.starts_with_any(&["- ", "+ ", "? "]);
     let is_cut = at == 0 && thrown(lines[root].text).is_none() && !lines[root].text.contains("fixture");
     if !is_assertion(&cause.message) {
         return if is_of_diff || is_cut { headless(cause, lines) } else { cause };
