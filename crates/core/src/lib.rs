@@ -12,6 +12,8 @@ pub mod redact;
 
 pub mod shell;
 
+pub mod tools;
+
 pub mod steps;
 
 pub mod diagnose;
