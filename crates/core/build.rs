@@ -104,7 +104,6 @@ fn compile_tools() {
         table("MANIFESTS", |tool| tool.manifests.clone()),
         table("OFFERS", |tool| tool.offers.keys().cloned().collect()),
         table("FAILS", |tool| tool.fails.clone()),
-        table("PASSES", |tool| tool.passes.clone()),
     ]
     .concat();
     let count = tools.len();

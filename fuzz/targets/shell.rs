@@ -3,8 +3,9 @@
 
 use moth_core::advise::correct::{self, Attempt};
 use moth_core::base::lookup::{Entry, Lookup};
+use moth_core::command::CommandLine;
 use moth_core::redact::{MARK, redact};
-use moth_core::shell::{self, Risk};
+use moth_core::tools::Risk;
 
 const NAMES: [&str; 9] = ["src", "tests", "main.py", "package.json", "Makefile", "run.sh", "git", "python3", "é.txt"];
 
@@ -39,15 +40,15 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let text = String::from_utf8_lossy(bytes);
     let (command, output) = text.split_once('\0').unwrap_or((&text, ""));
     let (command, output) = (&redact(command), &redact(output));
-    let script = shell::parse(command);
-    for part in &script.parts {
+    let line = CommandLine::of(command);
+    for part in &line.commands {
         let words = part.words.iter().map(|word| &word.span);
-        assert!(words.chain([&part.span]).chain(&part.stdin_text).all(|span| command.get(span.clone()).is_some()));
+        assert!(words.chain([&part.span]).all(|span| command.get(span.clone()).is_some()));
     }
-    std::hint::black_box((script.risk(), script.waits(), script.only_reads()));
+    std::hint::black_box((line.risk(), line.waits(), line.only_reads()));
     let attempt = Attempt { command, output, exit_code: Some(1), cwd: "/project", root: "/project", lookup: &Maze };
     if let Some(corrected) = correct::command(&attempt) {
-        assert!(shell::parse(&corrected).risk() < Risk::Destructive && !corrected.contains(MARK));
+        assert!(CommandLine::of(&corrected).risk() < Risk::Destructive && !corrected.contains(MARK));
     }
     correct::path(command, "/project", "/project", &Maze);
 });

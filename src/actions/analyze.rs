@@ -4,14 +4,15 @@ use moth_core::advise::analysis::{self, Analysis};
 use moth_core::manage::analyze::{Request, Sighting};
 use moth_store::{Access, Analyses, Store};
 
-use super::scene::{When, diagnose, with_scene};
+use super::scene::{When, diagnose, with_scene, with_surroundings};
 use super::{Result, new_id, with_team};
 
 /// Explains the error, counts it, and keeps it for [`super::remember()`].
 pub fn analyze(request: &Request<'_>) -> Result<Analysis> {
-    let admitted = request.admit()?;
-    let (failure, cwd) = (admitted.failure(), moth_store::resolve(request.cwd));
+    let (mut admitted, cwd) = (request.admit()?, moth_store::resolve(request.cwd));
     let (mut store, folder, now) = (Store::at(&cwd)?, cwd.to_string_lossy(), moth_store::now());
+    with_surroundings(store.site(), &folder, |surroundings| admitted.narrow(surroundings));
+    let failure = admitted.failure();
     let diagnosis = diagnose(store.site(), &failure, &folder);
     let sighting = Sighting::new(&diagnosis, failure.command, now)?;
     let (id, settings) = (new_id(), store.settings());

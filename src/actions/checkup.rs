@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use jiff::Timestamp;
 use moth_store::team::audit::{self, Flaw};
-use moth_store::{Access, Analyses, Error, Home, Patience, Project, Store, project_rules, settings};
+use moth_store::{Access, Analyses, Error, Home, Patience, Project, Store, project_files, settings};
 
 /// An event may be dated this many seconds ahead before the clock is doubted.
 const CLOCK_SLACK: f64 = 300.0;
@@ -29,7 +29,7 @@ pub fn problems(home: &Home, project: &Project) -> Vec<Problem> {
     }
     found.extend(store.set_aside().into_iter().map(Problem::SetAside));
     found.extend(settings::load(home, project).1.into_iter().map(Problem::IgnoredSetting));
-    let (rules, skipped) = project_rules::load(&project.root);
+    let (rules, skipped) = project_files::rules(&project.root);
     found.extend(skipped.into_iter().map(Problem::SkippedRule));
     found.extend(rules.check().into_iter().map(Problem::RuleFailsItsExample));
     found.extend(audit::flaws(project).into_iter().map(Problem::TeamFile));

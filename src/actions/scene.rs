@@ -1,12 +1,13 @@
-//! Shows the core what lies outside the database: the disk, the machine and the project's rules.
+//! Shows the core what lies outside the database: the disk, the machine and the project's rules and tools.
 
 use std::cell::LazyCell;
 
 use moth_core::base::lookup::{Blind, Lookup};
 use moth_core::base::settings::Settings;
+use moth_core::command::Surroundings;
 use moth_core::diagnose::{Diagnosis, Failure};
 use moth_core::engine::Scene;
-use moth_store::{Ledger, Site, disk, project_rules};
+use moth_store::{Ledger, Site, disk, project_files};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum When {
@@ -22,7 +23,8 @@ pub(super) fn with_scene<T>(
     act: impl FnOnce(&Scene<'_>) -> T,
 ) -> T {
     let (site, disk) = (ledger.site, disk::lookup());
-    let rules = LazyCell::new(|| project_rules::load(&site.project.root).0);
+    let rules = LazyCell::new(|| project_files::rules(&site.project.root).0);
+    let tools = LazyCell::new(|| project_files::tools(&site.project.root).0);
     let lookup: &dyn Lookup = if when == When::Past { &Blind } else { &disk };
     act(&Scene {
         root: &site.root,
@@ -31,12 +33,18 @@ pub(super) fn with_scene<T>(
         settings,
         lookup,
         rules: &rules,
+        tools: &tools,
         place: &|folder| site.place(folder),
         silent: when == When::Past,
     })
 }
 
+pub(super) fn with_surroundings<T>(site: &Site, cwd: &str, act: impl FnOnce(&Surroundings<'_>) -> T) -> T {
+    let tools = LazyCell::new(|| project_files::tools(&site.project.root).0);
+    act(&Surroundings { root: &site.root, cwd, lookup: &disk::lookup(), tools: &tools })
+}
+
 /// This can take long, so it belongs outside a transaction.
 pub(super) fn diagnose(site: &Site, failure: &Failure<'_>, folder: &str) -> Diagnosis {
-    Diagnosis::of(failure, &project_rules::load(&site.project.root).0, folder, &disk::lookup())
+    Diagnosis::of(failure, &project_files::rules(&site.project.root).0, folder, &disk::lookup())
 }

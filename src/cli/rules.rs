@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use anyhow::{Context, bail};
 use moth_core::diagnose::Stack;
 use moth_core::diagnose::rules::{self, Rule, Rules};
-use moth_store::{Project, project_rules};
+use moth_store::{Project, project_files};
 use serde_json::{Value, json};
 
 /// List the rules that explain errors, or check this project's own
@@ -40,7 +40,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     if !cwd.is_dir() {
         bail!("{} is not a folder", cwd.display());
     }
-    let (rules, problems) = project_rules::load(&Project::find(&cwd).root);
+    let (rules, problems) = project_files::rules(&Project::find(&cwd).root);
     let out = &mut std::io::stdout().lock();
     if args.check {
         return check(&rules, problems, args.json, out);

@@ -138,6 +138,18 @@ pub struct Reply {
     pub remedy_request: Option<RemedyRequest>,
 }
 
+impl Reply {
+    /// Takes in what there is to say of another error of the same call. The first error keeps the single fields.
+    pub(crate) fn add(&mut self, other: Self) {
+        let texts: Vec<Redacted> = self.context.take().into_iter().chain(other.context).collect();
+        self.context = (!texts.is_empty()).then(|| Redacted::joined(&texts, "\n"));
+        self.fixes.extend(other.fixes);
+        self.fingerprint = self.fingerprint.take().or(other.fingerprint);
+        self.corrected_command = self.corrected_command.take().or(other.corrected_command);
+        self.remedy_request = self.remedy_request.take().or(other.remedy_request);
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct ToldFix {
     pub text: Redacted,

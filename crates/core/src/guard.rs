@@ -6,9 +6,9 @@ use serde_json::Value;
 use crate::base::lookup::Lookup;
 use crate::base::settings::{GuardMode, GuardSettings};
 use crate::base::{digest, paths, push_bounded};
+use crate::command::{Command, CommandLine};
 use crate::event::Call;
 use crate::redact::{Redacted, redact};
-use crate::shell::{Part, Script};
 
 /// Arguments that say nothing about what a call does.
 const INCIDENTAL: &[&str] =
@@ -155,17 +155,17 @@ fn stamp(path: &str, lookup: &dyn Lookup) -> Option<u64> {
     lookup.entry(path).map(|entry| if entry.folder { 0 } else { entry.stamp ^ u64::from(entry.executable) })
 }
 
-/// Whether `ban` names this tool, or starts one of the commands in the script.
-pub fn forbids(ban: &str, tool: &str, script: Option<&Script>) -> bool {
+/// Whether `ban` names this tool, or starts one of the commands in the line.
+pub fn forbids(ban: &str, tool: &str, line: Option<&CommandLine>) -> bool {
     let words: Vec<&str> = ban.split_whitespace().collect();
     ban.eq_ignore_ascii_case(tool)
-        || script.is_some_and(|script| script.parts.iter().any(|part| starts_with(part, &words)))
+        || line.is_some_and(|line| line.commands.iter().any(|command| starts_with(command, &words)))
 }
 
-fn starts_with(part: &Part, ban: &[&str]) -> bool {
+fn starts_with(command: &Command, ban: &[&str]) -> bool {
     let Some((program, wanted)) = ban.split_first() else { return false };
-    let texts: Vec<&str> = part.words.iter().map(|word| word.text.as_str()).collect();
-    (0..texts.len().min(part.program_at + 1)).any(|at| {
+    let texts: Vec<&str> = command.words.iter().map(|word| word.text.as_str()).collect();
+    (0..texts.len().min(command.program_at + 1)).chain(command.also_runs_at).any(|at| {
         let mut arguments = &texts[at + 1..];
         // Options may stand before the subcommand: `git -C app push`.
         while !arguments.starts_with(wanted)

@@ -14,6 +14,8 @@ pub mod shell;
 
 pub mod tools;
 
+pub mod command;
+
 pub mod steps;
 
 pub mod diagnose;

@@ -8,8 +8,9 @@ use std::collections::BTreeMap;
 
 use moth_core::advise::correct::{self, Attempt};
 use moth_core::base::lookup::{Entry, Lookup};
+use moth_core::command::CommandLine;
 use moth_core::redact::{MARK, redact};
-use moth_core::shell::{self, Risk};
+use moth_core::tools::Risk;
 use serde::Deserialize;
 
 const PROJECT: &str = "/home/dev/project";
@@ -105,7 +106,10 @@ fn any_output_beside_any_command_is_safe() {
         let hostile = case.output.replace(['\'', '`', '"'], "';$(id)é");
         for output in (1..6).map(|step| &cases[(index + step * step) % cases.len()].1.output).chain([&hostile]) {
             let Some(corrected) = machine.correct(PROJECT, &case.command, output, 1) else { continue };
-            assert!(shell::parse(&corrected).risk() < Risk::Destructive && !corrected.contains("$(id"), "{corrected}");
+            assert!(
+                CommandLine::of(&corrected).risk() < Risk::Destructive && !corrected.contains("$(id"),
+                "{corrected}"
+            );
         }
     }
 }

@@ -21,7 +21,7 @@ fn every_error_keeps_its_kin() {
     for row in rows(include_str!("identities/kin-v1.jsonl")) {
         let (output, command) = (redact(row["output"].as_str().unwrap()), row["command"].as_str().map(redact));
         let failure =
-            Failure { output: &output, command: command.as_ref(), exit_code: row["exit_code"].as_i64(), hints: "" };
+            Failure { command: command.as_ref(), exit_code: row["exit_code"].as_i64(), ..Failure::of(&output) };
         let diagnosis = Diagnosis::of(&failure, &Rules::default(), "/", &Blind);
         let rule = &diagnosis.explanation.rule;
         assert_eq!(diagnosis.kin().as_deref(), row["kin"].as_str(), "does {rule:?} need `formerly`? {output}");

@@ -32,7 +32,7 @@ impl Lookup for Files<'_> {
 
 fn explain_in(rules: &Rules, files: &[&str], output: &str) -> Explanation {
     let output = redact(output);
-    let failure = Failure { output: &output, command: None, exit_code: Some(1), hints: "" };
+    let failure = Failure { exit_code: Some(1), ..Failure::of(&output) };
     rules.explain(&examine(&failure), &failure, "/repo/app", &Files(files))
 }
 

@@ -10,7 +10,7 @@ pub mod health;
 mod home;
 pub mod ledger;
 mod project;
-pub mod project_rules;
+pub mod project_files;
 mod quiet;
 pub mod settings;
 mod store;

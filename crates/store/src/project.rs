@@ -6,23 +6,9 @@ use std::path::{Path, PathBuf};
 
 use crate::{Error, Result};
 
+use moth_core::tools::builtin;
+
 const MAX_PATH_BYTES: usize = 4096;
-const MANIFESTS: &[&str] = &[
-    "Cargo.toml",
-    "package.json",
-    "pyproject.toml",
-    "setup.py",
-    "requirements.txt",
-    "go.mod",
-    "pom.xml",
-    "build.gradle",
-    "build.gradle.kts",
-    "Gemfile",
-    "composer.json",
-    "CMakeLists.txt",
-    "global.json",
-    "deno.json",
-];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Project {
@@ -117,7 +103,7 @@ fn is_project_mark(folder: &Path, mark: &str) -> bool {
 }
 
 fn has_manifest(folder: &Path) -> bool {
-    MANIFESTS.iter().any(|manifest| folder.join(manifest).exists())
+    builtin::manifests().any(|manifest| folder.join(manifest.text).exists())
 }
 
 /// In a worktree or a submodule, `.git` is a file that names the real folder.

@@ -11,7 +11,7 @@ use moth_core::memory::fix::{Cure, Place};
 use moth_core::memory::lesson::{self, Lesson};
 use moth_core::memory::{Memory, Query};
 use moth_core::redact::Redacted;
-use moth_core::shell::Risk;
+use moth_core::tools::Risk;
 use moth_store::{Access, Ledger, Store, settings, timestamp};
 use serde::Serialize;
 

@@ -13,14 +13,58 @@ use crate::event::Evidence;
 use crate::memory::fix::Cure;
 use crate::memory::{Memory, Query};
 use crate::redact::{Redacted, redact};
-use crate::shell::{Risk, among};
+use crate::tools::Risk;
 
 const FIXES_LISTED: usize = 5;
 const FIX_LIMIT: usize = 600;
 /// Words that any error may hold.
-const COMMON: &str = "error errors failed failure cannot could found such file files directory module named with from that this \
-    have does exist unable invalid unknown expected line test tests type name value object attribute command exception fatal \
-    find defined missing package when after before while import function";
+const COMMON: &[&str] = &[
+    "error",
+    "errors",
+    "failed",
+    "failure",
+    "cannot",
+    "could",
+    "found",
+    "such",
+    "file",
+    "files",
+    "directory",
+    "module",
+    "named",
+    "with",
+    "from",
+    "that",
+    "this",
+    "have",
+    "does",
+    "exist",
+    "unable",
+    "invalid",
+    "unknown",
+    "expected",
+    "line",
+    "test",
+    "tests",
+    "type",
+    "name",
+    "value",
+    "object",
+    "attribute",
+    "command",
+    "exception",
+    "fatal",
+    "find",
+    "defined",
+    "missing",
+    "package",
+    "when",
+    "after",
+    "before",
+    "while",
+    "import",
+    "function",
+];
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Analysis {
@@ -70,7 +114,7 @@ pub fn brief<M: Memory>(
         Default::default()
     } else {
         (
-            Recall::of(memory, diagnosis, failure.command, &place, scene.now)?,
+            Recall::of(memory, diagnosis, failure.line, &place, scene.now)?,
             similar(memory, diagnosis)?.rank(&place, scene.now),
         )
     };
@@ -88,7 +132,7 @@ pub fn brief<M: Memory>(
     let corrected_command = failure.command.and_then(|command| {
         let Failure { output, exit_code, .. } = *failure;
         let attempt = Attempt { command, output, exit_code, cwd, root: scene.root, lookup: scene.lookup };
-        recall.corrected(command).or_else(|| correct::command(&attempt))
+        failure.line.and_then(|line| recall.corrected(line)).or_else(|| correct::command(&attempt))
     });
     let proven =
         recall.fixes.iter().find(|known| known.fix.evidence != Evidence::Stated && known.risk < Risk::Destructive);
@@ -160,7 +204,7 @@ fn similar<M: Memory>(memory: &M, diagnosis: &Diagnosis) -> Result<Pool, M::Erro
     let (observation, mut pool) = (&diagnosis.observation, Pool::default());
     let all = words(&observation.key_line);
     let telling: Vec<String> =
-        all.iter().filter(|word| word.len() >= 3 && !among(word, COMMON)).take(8).cloned().collect();
+        all.iter().filter(|word| word.len() >= 3 && !COMMON.contains(&word.as_str())).take(8).cloned().collect();
     let subject = diagnosis.explanation.subject.as_deref().map(words).unwrap_or_default();
     let resembles = |message: &str| {
         let others = words(message);

@@ -1,13 +1,14 @@
 //! Gathers what this project and its team know about an error, best first.
 
 use crate::base::paths;
+use crate::command::CommandLine;
 use crate::diagnose::Diagnosis;
 use crate::event::Evidence;
 use crate::memory::fix::{Cure, Fix, Place};
 use crate::memory::lesson::Lesson;
 use crate::memory::{Memory, Query, TeamRecord};
 use crate::redact::Redacted;
-use crate::shell::Risk;
+use crate::tools::Risk;
 
 /// A fix that only this machine knows is no longer told once it has not worked for this long.
 const UNSHARED_LIFE: f64 = 180.0 * crate::base::DAY;
@@ -113,7 +114,7 @@ impl Recalled {
     }
 
     /// Whether a cure that was seen elsewhere in the project makes sense for this failure.
-    fn fits(&self, diagnosis: &Diagnosis, command: Option<&Redacted>) -> bool {
+    fn fits(&self, diagnosis: &Diagnosis, command: Option<&CommandLine>) -> bool {
         match &self.fix.cure {
             Cure::Rewrite(rewrite) => command.is_none_or(|command| rewrite.concerns(command)),
             Cure::Edit { files, named: true, .. } => files.iter().any(|file| {
@@ -131,7 +132,7 @@ impl Recall {
     pub fn of<M: Memory>(
         memory: &M,
         diagnosis: &Diagnosis,
-        command: Option<&Redacted>,
+        command: Option<&CommandLine>,
         place: &dyn Fn() -> Place,
         now: f64,
     ) -> Result<Self, M::Error> {
@@ -156,7 +157,7 @@ impl Recall {
     }
 
     /// The best fix made in `command`, if it is a rewrite that has worked on this machine.
-    pub fn corrected(&self, command: &Redacted) -> Option<Redacted> {
+    pub fn corrected(&self, command: &CommandLine) -> Option<Redacted> {
         let best = self.fixes.iter().find(|known| !known.from_team && known.fix.evidence != Evidence::Stated)?;
         match &best.fix.cure {
             Cure::Rewrite(rewrite) if best.risk < Risk::Destructive => rewrite.correct(command),

@@ -6,7 +6,7 @@ use crate::event::Evidence;
 use crate::memory::fix::{Cure, Place};
 use crate::memory::{Memory, Query};
 use crate::redact::{Redacted, redact};
-use crate::shell::Risk;
+use crate::tools::Risk;
 
 const MOST_PITFALLS: usize = 12;
 

@@ -2,9 +2,11 @@
 
 use crate::advise::recall::Recalled;
 use crate::base::text;
+use crate::command::CommandLine;
 use crate::event::{Evidence, ToldFix};
 use crate::redact::{Redacted, redact};
-use crate::shell::{self, Risk};
+use crate::shell;
+use crate::tools::Risk;
 
 pub const ADVICE_LIMIT: usize = 700;
 pub const BRIEF_LIMIT: usize = 1200;
@@ -91,7 +93,7 @@ pub fn fix_line(known: &Recalled) -> (Redacted, ToldFix) {
 
 /// A command is told whole or not at all.
 pub fn command_line(corrected: &Redacted, failed: &Redacted) -> Option<String> {
-    let (risk, risk_before) = (shell::parse(corrected).risk(), shell::parse(failed).risk());
+    let (risk, risk_before) = (CommandLine::of(corrected).risk(), CommandLine::of(failed).risk());
     let label = risk_label(risk).filter(|_| risk > risk_before).map(|label| format!(" ({label})")).unwrap_or_default();
     let tellable = corrected.len() <= 320 && !corrected.contains(text::is_invisible);
     tellable.then(|| format!("Corrected command{label}: {corrected}"))

@@ -111,6 +111,11 @@ pub fn is_within(path: &str, folder: &str) -> bool {
     parts(folder).all(|part| inner.next() == Some(part))
 }
 
+/// Whether a path that comes from [`join`] lies in `root`, which may be relative too.
+pub fn stays_within(root: &str, path: &str) -> bool {
+    within(&join(root, "."), path).is_some_and(|rest| parts(rest).next() != Some(".."))
+}
+
 /// Relative to `root` where it can be.
 pub fn shown<'a>(root: &str, path: &'a str) -> &'a str {
     within(&join(root, "."), path).unwrap_or(path)

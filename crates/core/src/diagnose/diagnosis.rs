@@ -2,7 +2,7 @@
 
 use crate::base::lookup::Lookup;
 use crate::diagnose::rules::{Explanation, Origin, Rules};
-use crate::diagnose::{self, Confidence, Failure, Observation};
+use crate::diagnose::{self, Category, Confidence, Failure, Observation};
 use crate::memory::identity;
 
 #[derive(Clone, Debug)]
@@ -24,6 +24,11 @@ impl Diagnosis {
         let specific = *confidence == Confidence::High;
         let rule = first_id.as_deref().filter(|_| specific && !from_project && *origin == Origin::Environment)?;
         Some(identity::kin(rule, subject.as_deref().unwrap_or_default()))
+    }
+
+    /// Whether the same call may end differently with nothing changed.
+    pub fn may_pass(&self) -> bool {
+        self.explanation.origin.may_pass() || self.explanation.category == Category::Timeout
     }
 
     /// Whether the error says enough for the same cure to be right next time.

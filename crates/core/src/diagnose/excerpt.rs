@@ -48,6 +48,6 @@ pub fn shareable(lines: &[Line<'_>], cause: &Cause, identity: &str) -> String {
         cited.iter().filter_map(|&index| Some(personal::scrub_error(lines.get(index)?.whole))).collect();
     let quoted = quoted.join("\n");
     let quoted = text::clip(&quoted, LONGEST_EXCERPT);
-    let again = formats::root_cause(window::failing_step(&lines::split(&quoted)));
+    let again = formats::root_cause(window::failed_part_of_ci_log(&lines::split(&quoted)));
     if identity::of(&again) == identity { quoted.into_owned() } else { format!("{IDENTITY_MARK}{identity}") }
 }

@@ -10,17 +10,18 @@ mod formats;
 mod frameworks;
 mod identity;
 mod kinds;
-mod masked;
 pub mod rules;
 mod stack;
 mod window;
 
 pub use diagnosis::Diagnosis;
 pub use kinds::{Category, Confidence, Stack};
-pub use masked::shows_failure;
+pub use stack::of_file as stack_of_file;
 
 use self::cause::Rank;
-use crate::base::{lines, text};
+use crate::base::lines::{self, Line};
+use crate::base::text;
+use crate::command::{Command, CommandLine};
 use crate::redact::{Redacted, redact};
 
 /// Raised whenever the fingerprint of any output changes. Stored lessons are then fingerprinted again.
@@ -31,9 +32,26 @@ pub const FINGERPRINT_VERSION: u32 = 2;
 pub struct Failure<'a> {
     pub output: &'a Redacted,
     pub command: Option<&'a Redacted>,
+    /// That command, resolved.
+    pub line: Option<&'a CommandLine>,
+    /// Which of the line's commands failed, if that is known.
+    pub step: Option<usize>,
     pub exit_code: Option<i64>,
     /// Whatever else the caller said of the project: manifests, file names, versions. It only informs the stack.
     pub hints: &'a str,
+}
+
+impl<'a> Failure<'a> {
+    /// Of which only the text is known.
+    pub fn of(output: &'a Redacted) -> Self {
+        Self { output, command: None, line: None, step: None, exit_code: None, hints: "" }
+    }
+
+    /// The command that failed, or all that may have.
+    pub fn suspects(&self) -> &'a [Command] {
+        let all = self.line.map_or(&[][..], |line| &line.commands);
+        self.step.map_or(all, |step| &all[step..=step])
+    }
 }
 
 /// What the structure of the output shows.
@@ -59,7 +77,7 @@ pub struct Observation {
 pub fn examine(failure: &Failure<'_>) -> Observation {
     let shown = text::composed(window::readable(failure.output));
     let lines = lines::split(&shown);
-    let lines = window::failing_step(&lines);
+    let lines = window::failed_part_of_ci_log(&lines);
     let cause = formats::root_cause(lines);
     let identity = identity::of(&cause);
     let context = excerpt::context(lines, cause.at);
@@ -67,7 +85,7 @@ pub fn examine(failure: &Failure<'_>) -> Observation {
     let command = failure.command.map_or("", Redacted::as_str);
     Observation {
         fingerprint: identity::fingerprint(&identity),
-        stack: stack::detect(&cause, &files, &context, command, failure.hints),
+        stack: stack::detect(&cause, &files, &context, failure.suspects(), failure.hints),
         frameworks: frameworks::detect(&context, command, failure.hints),
         key_line: redact(&text::one_line(&cause.key_line, 400)),
         excerpt: redact(&excerpt::shareable(lines, &cause, &identity)),
@@ -76,4 +94,9 @@ pub fn examine(failure: &Failure<'_>) -> Observation {
         recognised: cause.rank >= Rank::Phrase,
         vague: cause.vague || identity::says_nothing(&identity),
     }
+}
+
+/// The root-cause message alone.
+pub(crate) fn key_line(lines: &[Line<'_>]) -> String {
+    formats::root_cause(lines).key_line
 }

@@ -4,6 +4,8 @@ use super::Stack::{self, *};
 use super::cause::Cause;
 use super::formats::is_cmdlet;
 use crate::base::scan::Scan;
+use crate::command::Command;
+use crate::tools::{self, Trait};
 
 /// Text that only one stack's tools print.
 const MARKERS: &[(Stack, &[&str])] = &[
@@ -35,7 +37,7 @@ const MARKERS: &[(Stack, &[&str])] = &[
     (Sql, &["SQLSTATE", "LINE 1:"]),
 ];
 
-pub fn detect(cause: &Cause, files: &[String], context: &str, command: &str, hints: &str) -> Stack {
+pub fn detect(cause: &Cause, files: &[String], context: &str, suspects: &[Command], hints: &str) -> Stack {
     let mut votes = [0; Stack::ALL.len()];
     let mut vote = |stack: Option<Stack>, weight: u32| {
         if let Some(stack) = stack {
@@ -57,8 +59,11 @@ pub fn detect(cause: &Cause, files: &[String], context: &str, command: &str, hin
         },
     );
     let missing = cause.message.strip_prefix("command not found ");
-    let commanded = of_command(command, missing);
-    vote(commanded, if matches!(commanded, Some(Shell)) || command.starts_with("make") { 3 } else { 8 });
+    let commanded = of_commands(suspects, missing);
+    // A makefile may drive any language.
+    let is_a_hint =
+        commanded == Some(Shell) || commanded == Some(C) && suspects.iter().any(|ran| ran.has(Trait::RunsScript));
+    vote(commanded, if is_a_hint { 3 } else { 8 });
     let file = files.iter().find_map(|file| of_file(file));
     vote(file, if commanded == Some(Shell) || cause.stack == Some(Shell) { 1 } else { 4 });
     let marked = |stack| MARKERS.iter().any(|(marked, markers)| *marked == stack && context.has_any(markers));
@@ -105,48 +110,22 @@ pub fn of_file(path: &str) -> Option<Stack> {
 }
 
 pub fn of_program(word: &str) -> Option<Stack> {
-    let name =
-        word.base_name().trim_end_matches(".exe").trim_end_matches(|c: char| c.is_ascii_digit() || ".-".contains(c));
-    Some(match name {
-        "cargo" | "rustc" | "rustup" | "rustfmt" => Rust,
-        "node" | "npm" | "npx" | "pnpm" | "yarn" | "bun" | "jest" | "vitest" | "vite" | "eslint" | "next" | "mocha" => {
-            Node
-        }
-        "tsc" | "tsx" | "ts-node" | "deno" | "vue-tsc" => Typescript,
-        "python" | "py" | "pip" | "pytest" | "uv" | "uvx" | "poetry" | "mypy" | "ruff" | "tox" | "django-admin"
-        | "pipx" | "flask" | "uvicorn" | "pylint" | "black" | "conda" => Python,
-        "go" | "gofmt" | "golangci-lint" => Go,
-        "java" | "javac" | "mvn" | "mvnw" | "gradle" | "gradlew" | "kotlinc" | "sbt" => Java,
-        "gcc" | "cc" | "clang" | "make" => C,
-        "g++" | "c++" | "clang++" | "cmake" | "ctest" | "ninja" => Cpp,
-        "dotnet" | "msbuild" | "nuget" => Dotnet,
-        "ruby" | "bundle" | "gem" | "rake" | "rails" | "rspec" | "rubocop" => Ruby,
-        "php" | "composer" | "phpunit" => Php,
-        "pwsh" | "powershell" => Powershell,
-        "git" => Git,
-        "docker" | "docker-compose" | "podman" => Docker,
-        "psql" | "sqlite" | "mysql" | "mariadb" | "pg_dump" | "pg_restore" | "createdb" => Sql,
-        "sh" | "bash" | "zsh" | "dash" | "ls" | "cp" | "mv" | "rm" | "mkdir" | "cat" | "sed" | "awk" | "grep"
-        | "find" | "tar" | "curl" | "wget" | "chmod" | "ln" | "ssh" | "jq" | "apt" | "apt-get" | "touch" | "unzip"
-        | "rmdir" => Shell,
-        _ if is_cmdlet(word) => Powershell,
-        _ => return of_file(word),
-    })
+    match tools::known(tools::program_name(word)) {
+        Some(tool) => tool.stack,
+        None if is_cmdlet(word) => Some(Powershell),
+        None => of_file(word),
+    }
 }
 
-/// The stack of the last program in the command that has one. A program that is missing was never run.
-fn of_command(command: &str, missing: Option<&str>) -> Option<Stack> {
-    let command = command.first_bytes(2000).before("<<");
-    let stacks = command.split(['&', '|', ';', '\n']).filter_map(|simple| {
-        let is_prefix = |word: &&str| {
-            word.contains('=') || word.is_number() || ["sudo", "env", "time", "timeout", "nice", "exec"].contains(word)
-        };
-        let mut words =
-            simple.split_whitespace().map(|word| word.trim_matches(['"', '\'', '(', ')'])).skip_while(is_prefix);
-        let program = words.next().filter(|program| Some(*program) != missing)?;
-        let stack = of_program(program)?;
-        Some(if stack == Node && words.any(|word| of_program(word) == Some(Typescript)) { Typescript } else { stack })
-    });
+/// The stack of the last command that has one. A program that is missing was never run.
+fn of_commands(commands: &[Command], missing: Option<&str>) -> Option<Stack> {
+    let stacks =
+        commands.iter().filter(|command| !missing.is_some_and(|name| command.goes_by(name))).filter_map(|command| {
+            let stack = command.stack().or_else(|| of_program(&command.words.get(command.program_at)?.text))?;
+            let is_typescript =
+                || command.arguments().iter().take(16).any(|word| of_program(&word.text) == Some(Typescript));
+            Some(if stack == Node && is_typescript() { Typescript } else { stack })
+        });
     stacks.max_by_key(|stack| match stack {
         Shell => 0,
         Git => 1,

@@ -76,7 +76,7 @@ fn telling_line(output: &str, start: usize, end: usize) -> Option<usize> {
 }
 
 /// In a CI log, the first step that failed, up to the notice that says so. Otherwise, all lines.
-pub fn failing_step<'a, 'b>(lines: &'a [Line<'b>]) -> &'a [Line<'b>] {
+pub fn failed_part_of_ci_log<'a, 'b>(lines: &'a [Line<'b>]) -> &'a [Line<'b>] {
     let Some(end) = lines.iter().position(|line| step_ended(line.text) == Some(false)) else { return lines };
     let starts_step = |line: &Line<'_>| {
         step_ended(line.text).is_some()

@@ -1,7 +1,7 @@
 //! Chooses what to say after a failure: a fix or a correction at once, the remedy the second time, then only news.
 
 use crate::advise::recall::Recall;
-use crate::advise::wording::{self, ADVICE_LIMIT, Note};
+use crate::advise::wording::{self, Note};
 use crate::diagnose::Confidence;
 use crate::diagnose::Diagnosis;
 use crate::event::{Evidence, Reply};
@@ -24,6 +24,7 @@ pub(super) struct Occasion {
     pub worth_repeating: bool,
     /// What was done since the error was last met.
     pub tried: Vec<String>,
+    pub room: usize,
 }
 
 impl Help {
@@ -37,7 +38,7 @@ impl Help {
         let again = met.count >= 2 && (occasion.looping || occasion.worth_repeating);
         // The second occurrence repeats the best help once, in case it went unread.
         let second = again && met.count == 2;
-        let mut note = Note::about(&observation.key_line, met.count >= 2, ADVICE_LIMIT);
+        let mut note = Note::about(&observation.key_line, met.count >= 2, occasion.room);
         let mut reply = Reply { fingerprint: Some(observation.fingerprint.clone()), ..Reply::default() };
         let mut tell = |note: &mut Note, known| {
             let (line, told) = wording::fix_line(known);

@@ -1,65 +1,57 @@
 //! Learns from how a call ended.
 
 use super::before_call::may_write;
+use super::errors::{CallError, Ended};
 use super::failure::Failed;
-use super::{Turn, admit, other_tools};
+use super::{HOOK_TEXT_LIMIT, Turn, admit, other_tools};
+use crate::advise::wording::ADVICE_LIMIT;
 use crate::base::{digest, push_bounded, text};
-use crate::diagnose::Diagnosis;
-use crate::diagnose::Failure;
+use crate::command::CommandLine;
+use crate::diagnose::{Diagnosis, Failure};
 use crate::event::{Call, CallResult, Ending, Kind, Reply};
-use crate::guard::Stamps;
-use crate::learn::{self, Invocation, Run, Sighting, Symptom};
-use crate::memory::Memory;
+use crate::learn::{Insight, MetError, Sighting};
 use crate::memory::session::Job;
+use crate::memory::{Memory, Tally};
 use crate::redact::Redacted;
-use crate::shell::{self, Script};
-use crate::steps::outcome::{self, Outcome};
+use crate::steps::call::{is_own_call, without_own_text};
+use crate::steps::{self, CallStatus, Steps};
+
+/// How much is read of a call that passed and hides no work's status.
+const PASSED_TEXT_LIMIT: usize = 16 * 1024;
 
 impl<M: Memory> Turn<'_, M> {
     pub(super) fn after_call(&mut self, call: &Call, result: &CallResult, cwd: &str) -> Result<Reply, M::Error> {
-        let command = call.command().map(admit);
-        let script = command.as_deref().map(shell::parse);
-        if outcome::is_own_call(&call.tool, script.as_ref()) {
+        let Some(status) = CallStatus::of(result) else { return Ok(Reply::default()) };
+        let (command, cwd) = (call.command().map(admit), admit(cwd));
+        let line = command.as_ref().map(|command| self.resolve(command, &cwd));
+        if is_own_call(&call.tool, line.as_ref()) {
             return Ok(Reply::default());
         }
-        let output = text::head_and_tail(&result.output, super::HOOK_TEXT_LIMIT);
-        let output = outcome::without_own_text(&output);
-        let outcome = outcome::judge(script.as_ref(), result, &output);
-        let repeated =
-            outcome == Outcome::Failed && call.id.as_ref().is_some_and(|id| !self.session.is_first_report(id));
-        if outcome == Outcome::NeverRan || repeated {
+        let output = output_to_read(result, status, line.as_ref());
+        let steps = line.as_ref().map(|line| Steps::read(line, status, &output));
+        let failed = steps.as_ref().map_or(status.is_failure(), |steps| !steps.failures.is_empty());
+        let is_repeated = failed && call.id.as_ref().is_some_and(|id| !self.session.is_first_report(id));
+        if is_repeated {
             return Ok(Reply::default());
         }
-        let (key, cwd) = (self.call_key(call), admit(cwd));
-        let failed_edit = outcome == Outcome::Failed && matches!(call.kind, Kind::Edit | Kind::Write);
-        if may_write(call, script.as_ref()) && !failed_edit {
+        let key = self.call_key(call);
+        let is_failed_edit = failed && matches!(call.kind, Kind::Edit | Kind::Write);
+        if may_write(call, line.as_ref()) && !is_failed_edit {
             self.note_change(&key)?;
         }
-        let shell = command.as_ref().zip(script.as_ref());
-        if outcome == Outcome::Failed {
-            return self.after_failure(call, result, shell, &output, &cwd, &key);
+        let (command, line) = (command.as_ref(), line.as_ref());
+        let ended = Ended { call, command, line, output: &output, exit_code: result.exit_code, cwd: &cwd };
+        if failed {
+            return self.after_failure(&ended, steps.as_ref(), status, &key);
         }
         self.memory.end_streak(&key)?;
-        let sighting = Sighting {
-            agent: &self.agent,
-            root: self.scene.root,
-            lookup: self.scene.lookup,
-            output: &output,
-            symptom: None,
-        };
-        let journal = &mut self.session.journal;
-        let insights = match shell {
-            Some((command, script)) => {
-                journal.follow(&learn::runs(script, command, &cwd, outcome, "", &output), &sighting, &Stamps::default())
-            }
-            None => other_tools::follow(journal, call, outcome, &cwd, &sighting),
-        };
-        self.apply(insights, None)?;
-        if outcome == Outcome::Passed && shell.is_some() {
+        let insights = self.follow(&ended, steps.as_ref(), status, &[]);
+        self.apply(insights, &[])?;
+        if status == CallStatus::Zero && line.is_some() {
             self.close_awaited(call)?;
         }
-        if let Some((command, script)) = shell.filter(|(_, script)| !script.only_reads())
-            && (result.ending == Ending::Background || script.parts.iter().any(|part| part.background))
+        if let Some((command, line)) = command.zip(line).filter(|(_, line)| !line.only_reads())
+            && (result.ending == Ending::Background || line.commands.iter().any(|command| command.background))
         {
             let (call, tool) = (digest::of(&[call.id.as_deref().unwrap_or_default()]), admit(&call.tool));
             let command = command.clipped(2000);
@@ -68,64 +60,58 @@ impl<M: Memory> Turn<'_, M> {
         self.tell_model_remedies()
     }
 
+    /// Enters the call in the session's journal.
+    fn follow(
+        &mut self,
+        ended: &Ended<'_>,
+        steps: Option<&Steps>,
+        status: CallStatus,
+        failures: &[MetError],
+    ) -> Vec<Insight> {
+        let (scene, journal) = (self.scene, &mut self.session.journal);
+        let sighting =
+            Sighting { agent: &self.agent, root: scene.root, lookup: scene.lookup, output: ended.output, failures };
+        match (ended.line.zip(steps), failures.first()) {
+            (Some((line, steps)), _) => journal.follow(line, steps, &sighting),
+            (None, Some(failed)) => journal.fail(failed, true, &sighting, Vec::new()),
+            (None, None) => other_tools::follow(journal, ended.call, status, ended.cwd, &sighting),
+        }
+    }
+
     fn after_failure(
         &mut self,
-        call: &Call,
-        result: &CallResult,
-        shell: Option<(&Redacted, &Script)>,
-        output: &str,
-        cwd: &Redacted,
+        ended: &Ended<'_>,
+        steps: Option<&Steps>,
+        status: CallStatus,
         key: &str,
     ) -> Result<Reply, M::Error> {
-        let output = match result.ending {
-            Ending::TimedOut if !output.contains("timed out") => admit(&format!("{output}\nCommand timed out")),
-            _ if text::is_binary(output) => Redacted::default(),
-            _ => admit(output),
+        let errors: Vec<CallError> = match steps {
+            Some(steps) => self.errors_in(ended, &steps.failures),
+            None => vec![self.diagnose(ended, None, ended.output.clone())],
         };
-        let command = shell.map(|(command, _)| command);
-        let failure = Failure { output: &output, command, exit_code: result.exit_code, hints: "" };
-        let diagnosis = Diagnosis::of(&failure, self.scene.rules, cwd, self.scene.lookup);
-        let symptom = Symptom::of(&diagnosis);
-        let runs: Vec<Run<'_>> = shell.map_or_else(Vec::new, |(command, script)| {
-            learn::runs(script, command, cwd, Outcome::Failed, &symptom.key_line, &output)
-        });
-        let target: Invocation = runs
-            .iter()
-            .find(|run| run.failed())
-            .map_or_else(|| other_tools::invocation(call, cwd), |run| run.invocation.clone());
-        let named_by_call =
-            target.words.iter().map(|word| word.trim_matches(['"', '\'']).split("::").next().unwrap_or_default());
-        let redirected = runs.iter().flat_map(|run| &run.part.redirects).filter(|redirect| !redirect.writes);
-        let names =
-            diagnosis.observation.files.iter().map(String::as_str).chain(diagnosis.explanation.subject.as_deref());
-        let names = names.chain(named_by_call).chain(redirected.map(|redirect| redirect.file.text.as_str()));
-        let files = Stamps::take(names, &target.folder, self.scene.lookup);
-
-        let throwaway = shell.is_some() && self.session.journal.is_throwaway(&target);
-        let (agent, scene) = (self.agent.as_str(), self.scene);
-        let sighting =
-            Sighting { agent, root: scene.root, lookup: scene.lookup, output: &output, symptom: Some(&symptom) };
-        let insights = if runs.is_empty() {
-            self.session.journal.fail(&target, true, &sighting, Vec::new(), &files)
-        } else {
-            self.session.journal.follow(&runs, &sighting, &files)
-        };
-        let tried = self.apply(insights, Some(&diagnosis))?;
-        let waits = shell.map_or_else(|| other_tools::waits(&call.tool), |(_, script)| script.waits());
-        let may_pass = waits || result.ending == Ending::TimedOut;
-        let folder = &target.folder;
-        self.take_failure(Failed {
-            call,
-            key,
-            failure,
-            diagnosis: &diagnosis,
-            cwd,
-            folder,
-            files,
-            throwaway,
-            may_pass,
-            tried,
-        })
+        let met: Vec<MetError> = errors.iter().map(|error| self.as_met(ended, error)).collect();
+        let insights = self.follow(ended, steps, status, &met);
+        let in_vain = self.apply(insights, &errors)?;
+        let waits = ended.line.map_or_else(|| other_tools::waits(&ended.call.tool), CommandLine::waits);
+        let may_pass = waits || status == CallStatus::TimedOut || errors.iter().any(|error| error.diagnosis.may_pass());
+        let mut reply = Reply::default();
+        for (position, (error, met)) in errors.iter().zip(&met).enumerate() {
+            let is_against_it = |(fingerprint, _): &&(String, String)| *fingerprint == met.symptom.fingerprint;
+            let failed = Failed {
+                ended,
+                key,
+                failure: ended.failure(error.step, &error.output),
+                diagnosis: &error.diagnosis,
+                met,
+                leads: position == 0,
+                throwaway: ended.line.is_some() && self.session.journal.is_throwaway(&met.target),
+                may_pass,
+                tried: in_vain.iter().filter(is_against_it).map(|(_, attempt)| attempt.clone()).collect(),
+                room: ADVICE_LIMIT.saturating_sub(reply.context.as_ref().map_or(0, |told| told.chars().count() + 1)),
+            };
+            reply.add(self.take_failure(failed)?);
+        }
+        Ok(reply)
     }
 
     pub(super) fn job_ended(&mut self, call: &str, result: &CallResult) -> Result<Reply, M::Error> {
@@ -148,10 +134,29 @@ impl<M: Memory> Turn<'_, M> {
     }
 
     pub(super) fn agent_error(&mut self, message: &str) -> Result<Reply, M::Error> {
-        let output = admit(&outcome::without_own_text(message));
-        let failure = Failure { output: &output, command: None, exit_code: None, hints: "" };
+        let output = admit(&without_own_text(message));
+        let failure = Failure::of(&output);
         let diagnosis = Diagnosis::of(&failure, self.scene.rules, &self.event.cwd, self.scene.lookup);
+        self.memory.tally(Tally::Failure, self.scene.now)?;
         let lesson = self.count_failure(&diagnosis, "agent", None)?;
         Ok(Reply { fingerprint: lesson.map(|lesson| lesson.fingerprint), ..Reply::default() })
+    }
+}
+
+/// Only a shell can hide a failure, so what another tool printed when it passed is not read.
+fn output_to_read(result: &CallResult, status: CallStatus, line: Option<&CommandLine>) -> Redacted {
+    let hides_work =
+        |line: &CommandLine| line.commands.iter().any(|command| command.masked && steps::is_worker(command));
+    let limit = match line {
+        None if !status.is_failure() => return Redacted::default(),
+        Some(line) if status == CallStatus::Zero && !hides_work(line) => PASSED_TEXT_LIMIT,
+        _ => HOOK_TEXT_LIMIT,
+    };
+    let output = text::head_and_tail(&result.output, limit);
+    let output = without_own_text(&output);
+    match status {
+        CallStatus::TimedOut if !output.contains("timed out") => admit(&format!("{output}\nCommand timed out")),
+        _ if text::is_binary(&output) => Redacted::default(),
+        _ => admit(&output),
     }
 }

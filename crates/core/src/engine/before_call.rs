@@ -3,25 +3,26 @@
 use super::Turn;
 use crate::advise::wording;
 use crate::base::settings::GuardMode;
+use crate::command::{Command, CommandLine, Effect};
 use crate::event::{Call, Kind, Reply};
 use crate::guard::{self, Ruling};
 use crate::memory::{Memory, Speech, Tally};
 use crate::redact::Redacted;
-use crate::shell::{self, Script};
+use crate::tools::Trait;
 
 impl<M: Memory> Turn<'_, M> {
     pub(super) fn before_call(&self, call: &Call) -> Result<Reply, M::Error> {
         if self.scene.silent {
             return Ok(Reply::default());
         }
-        let script = std::cell::LazyCell::new(|| call.command().map(shell::parse));
-        if let Some(ban) = self.memory.bans()?.iter().find(|ban| guard::forbids(ban, &call.tool, script.as_ref())) {
+        let line = std::cell::LazyCell::new(|| call.command().map(|command| self.resolve(command, &self.event.cwd)));
+        if let Some(ban) = self.memory.bans()?.iter().find(|ban| guard::forbids(ban, &call.tool, line.as_ref())) {
             return self.block(call, None, wording::forbidden(ban));
         }
         let key = self.call_key(call);
         let reply = self.consult_streak(call, &key)?;
         // With parallel agents, the change may land before this call reports back.
-        if reply.block.is_none() && self.memory.has_other_streaks(&key)? && may_write(call, script.as_ref()) {
+        if reply.block.is_none() && self.memory.has_other_streaks(&key)? && may_write(call, line.as_ref()) {
             self.note_change(&key)?;
         }
         Ok(reply)
@@ -71,11 +72,12 @@ impl<M: Memory> Turn<'_, M> {
 }
 
 /// A wait counts, since it is there to let something else change.
-pub(super) fn may_write(call: &Call, script: Option<&Script>) -> bool {
+pub(super) fn may_write(call: &Call, line: Option<&CommandLine>) -> bool {
     match call.kind {
-        Kind::Shell => script.is_none_or(|script| {
-            let sets_shell = |part: &shell::Part| part.effect == shell::Effect::SetsShell && part.program() != "cd";
-            !script.only_reads() || script.waits() || script.parts.iter().any(sets_shell)
+        Kind::Shell => line.is_none_or(|line| {
+            let sets_shell =
+                |command: &Command| command.effect == Effect::SetsShell && !command.has(Trait::ChangesFolder);
+            !line.only_reads() || line.waits() || line.commands.iter().any(sets_shell)
         }),
         Kind::Read | Kind::Search => false,
         Kind::Edit | Kind::Write => true,

@@ -1,6 +1,7 @@
 //! Writes the journal's insights into the lessons.
 
 use super::Turn;
+use super::errors::CallError;
 use crate::advise::recall::Recall;
 use crate::base::{push_bounded, text};
 use crate::diagnose::Diagnosis;
@@ -13,34 +14,40 @@ use crate::memory::{Memory, Tally};
 use crate::redact::redact;
 
 impl<M: Memory> Turn<'_, M> {
-    /// Returns what was tried in vain against `present`, the error that this call met.
+    /// Returns what was tried in vain against the errors that this call met, each with its error's fingerprint.
     pub(super) fn apply(
         &mut self,
         insights: Vec<Insight>,
-        present: Option<&Diagnosis>,
-    ) -> Result<Vec<String>, M::Error> {
-        let mut in_vain = Vec::new();
+        errors: &[CallError],
+    ) -> Result<Vec<(String, String)>, M::Error> {
+        let (mut in_vain, mut helped) = (Vec::new(), Vec::new());
         for insight in insights {
             match insight {
                 Insight::Recovered(recovery) => {
                     self.update(&recovery.fingerprint, |turn, lesson| turn.take_recovery(lesson, &recovery))?;
+                    helped.extend(recovery.cures.iter().map(|(cure, _)| cure.text()));
                     self.credited.push(recovery.fingerprint);
                 }
                 Insight::GaveWay { fingerprint, cures } => {
                     self.update(&fingerprint, |turn, lesson| turn.credit_provisionally(lesson, &cures))?;
+                    helped.extend(cures.iter().map(Cure::text));
                 }
                 Insight::Withdrawn { fingerprint, cures } => self.update(&fingerprint, |turn, lesson| {
                     turn.withdraw(lesson, &cures);
                     Ok(())
                 })?,
-                Insight::Persisted { cures, ran, tried } => {
-                    if let Some(diagnosis) = present {
-                        self.demote(diagnosis, &cures, &ran)?;
+                Insight::Persisted { fingerprint, cures, ran, tried } => {
+                    if let Some(error) =
+                        errors.iter().find(|error| error.diagnosis.observation.fingerprint == fingerprint)
+                    {
+                        self.demote(&error.diagnosis, &cures, &ran)?;
                     }
-                    in_vain.extend(tried);
+                    in_vain.extend(tried.into_iter().map(|attempt| (fingerprint.clone(), attempt)));
                 }
             }
         }
+        // What cured one error of a run was never meant for the others.
+        in_vain.retain(|(_, attempt)| !helped.iter().any(|cure| cure.contains(attempt.as_str())));
         Ok(in_vain)
     }
 

@@ -1,6 +1,7 @@
 //! Counts a failure, gathers what could help, and arms the guard.
 
 use super::advice::{Help, Occasion};
+use super::errors::Ended;
 use super::{Turn, admit};
 use crate::advise::correct::{self, Attempt};
 use crate::advise::recall::Recall;
@@ -8,35 +9,42 @@ use crate::advise::wording;
 use crate::diagnose::Diagnosis;
 use crate::diagnose::rules::{self, Origin};
 use crate::diagnose::{Category, Failure};
-use crate::event::{Call, Kind, Reply};
-use crate::guard::{Stamps, Streak};
+use crate::event::{Kind, Reply};
+use crate::guard::Streak;
+use crate::learn::MetError;
 use crate::memory::lesson::Lesson;
 use crate::memory::{Memory, Speech, Tally};
 use crate::redact::{Redacted, redact};
 
 pub(super) struct Failed<'a> {
-    pub call: &'a Call,
+    pub ended: &'a Ended<'a>,
     pub key: &'a str,
     pub failure: Failure<'a>,
     pub diagnosis: &'a Diagnosis,
-    pub cwd: &'a str,
-    /// Where the failing part ran, after any `cd`.
-    pub folder: &'a str,
-    pub files: Stamps,
+    pub met: &'a MetError,
+    /// It is the error that stands for the call. The others speak only of a fix or a correction.
+    pub leads: bool,
     /// It ran code that the agent has just written.
     pub throwaway: bool,
-    /// It is a poll or a wait, or was cut short.
+    /// The call may end differently with nothing changed.
     pub may_pass: bool,
     /// What was done since the error was last met.
     pub tried: Vec<String>,
+    /// How many characters are left for it in the reply.
+    pub room: usize,
 }
 
 impl<M: Memory> Turn<'_, M> {
     pub(super) fn take_failure(&mut self, failed: Failed<'_>) -> Result<Reply, M::Error> {
         let Diagnosis { observation, explanation } = failed.diagnosis;
-        let mut lesson = self.count_failure(failed.diagnosis, &failed.call.tool, failed.failure.command)?;
-        if let Some(lesson) = lesson.as_ref().filter(|_| failed.call.kind == Kind::Shell && !failed.throwaway) {
-            self.memory.await_pass(&self.lasting_key(failed.call), &lesson.fingerprint)?;
+        if failed.leads {
+            self.memory.tally(Tally::Failure, self.scene.now)?;
+        }
+        let mut lesson = self.count_failure(failed.diagnosis, &failed.ended.call.tool, failed.failure.command)?;
+        if let Some(lesson) =
+            lesson.as_ref().filter(|_| failed.leads && failed.ended.line.is_some() && !failed.throwaway)
+        {
+            self.memory.await_pass(&self.lasting_key(failed.ended.call), &lesson.fingerprint)?;
         }
         if self.scene.silent {
             return Ok(Reply::default());
@@ -44,20 +52,20 @@ impl<M: Memory> Turn<'_, M> {
         let deserves_advice = !failed.throwaway || explanation.origin == Origin::Environment;
         let help = self.help(&failed, deserves_advice)?;
         let flaky = lesson.as_ref().is_some_and(|lesson| lesson.flaky);
-        let looping = self.extend_streak(&failed, &help, flaky)?;
+        let looping = failed.leads && self.extend_streak(&failed, &help, flaky)?;
 
         let (has_proven_fix, tried) = (help.has_proven_fix(), failed.tried);
-        let occasion =
-            Occasion { looping, worth_repeating: deserves_advice && failed.diagnosis.identifies_a_fault(), tried };
+        let worth_repeating = failed.leads && deserves_advice && failed.diagnosis.identifies_a_fault();
+        let occasion = Occasion { looping, worth_repeating, tried, room: failed.room };
         let mut reply =
             help.advise(failed.diagnosis, occasion, self.session.met(&observation.fingerprint, &self.agent));
         if let Some(text) = &reply.context {
-            self.log(Speech::Advice, Some(failed.call), Some(&observation.fingerprint), text)?;
+            self.log(Speech::Advice, Some(failed.ended.call), Some(&observation.fingerprint), text)?;
             if self.session.journal.note_advice(&observation.fingerprint) {
                 self.memory.tally(Tally::Advised, self.scene.now)?;
             }
         }
-        if let Some(lesson) = lesson.as_mut().filter(|_| deserves_advice && !has_proven_fix) {
+        if let Some(lesson) = lesson.as_mut().filter(|_| failed.leads && deserves_advice && !has_proven_fix) {
             reply.remedy_request = self.ask_model(lesson, failed.diagnosis)?;
         }
         Ok(reply)
@@ -71,7 +79,6 @@ impl<M: Memory> Turn<'_, M> {
         command: Option<&Redacted>,
     ) -> Result<Option<Lesson>, M::Error> {
         let (observation, now) = (&diagnosis.observation, self.scene.now);
-        self.memory.tally(Tally::Failure, now)?;
         if observation.key_line.is_empty() {
             return Ok(None);
         }
@@ -85,10 +92,10 @@ impl<M: Memory> Turn<'_, M> {
     }
 
     fn help(&mut self, failed: &Failed<'_>, deserves_advice: bool) -> Result<Help, M::Error> {
-        let (scene, diagnosis, Failure { command, output, exit_code, .. }) =
+        let (scene, diagnosis, Failure { command, line, output, exit_code, .. }) =
             (self.scene, failed.diagnosis, failed.failure);
         let mut recall = if deserves_advice && diagnosis.identifies_a_fault() {
-            Recall::of(self.memory, diagnosis, command, &|| (scene.place)(failed.folder), scene.now)?
+            Recall::of(self.memory, diagnosis, line, &|| (scene.place)(&failed.met.target.folder), scene.now)?
         } else {
             Recall::default()
         };
@@ -96,17 +103,17 @@ impl<M: Memory> Turn<'_, M> {
         recall
             .fixes
             .retain(|known| !in_vain.contains(&known.fix.id) && !self.session.journal.has_made(&known.fix.cure));
-        let (cwd, root, lookup) = (failed.cwd, scene.root, scene.lookup);
+        let (cwd, root, lookup) = (failed.ended.cwd.as_str(), scene.root, scene.lookup);
         let corrected = command.and_then(|command| {
-            recall
-                .corrected(command)
+            line.and_then(|line| recall.corrected(line))
                 .or_else(|| correct::command(&Attempt { command, output, exit_code, cwd, root, lookup }))
         });
         let missing = failed
+            .ended
             .call
             .paths()
             .next()
-            .filter(|_| failed.call.kind != Kind::Write && diagnosis.explanation.category == Category::Fs);
+            .filter(|_| failed.ended.call.kind != Kind::Write && diagnosis.explanation.category == Category::Fs);
         let nearest = missing.and_then(|path| correct::path(&admit(path), cwd, root, lookup));
         let correction = match (&corrected, command, nearest) {
             (Some(corrected), Some(command), _) => wording::command_line(corrected, command),
@@ -119,16 +126,13 @@ impl<M: Memory> Turn<'_, M> {
 
     /// Returns whether the same call has just failed in the same way.
     fn extend_streak(&self, failed: &Failed<'_>, help: &Help, flaky: bool) -> Result<bool, M::Error> {
-        let Diagnosis { observation, explanation } = failed.diagnosis;
+        let observation = &failed.diagnosis.observation;
         let (settings, now) = (&self.scene.settings.guard, self.scene.now);
-        let may_pass = explanation.origin.may_pass()
-            || explanation.category == Category::Timeout
-            || rules::shows_passing_cause(failed.failure.output);
-        if may_pass || failed.may_pass || flaky || self.scene.lookup.is_spent() {
+        if failed.may_pass || rules::shows_passing_cause(failed.ended.output) || flaky || self.scene.lookup.is_spent() {
             return self.memory.end_streak(failed.key).map(|()| false);
         }
         let earlier = self.memory.streak(failed.key)?;
-        let mut streak = Streak::after_failure(earlier, failed.failure.output, failed.files.clone(), settings, now);
+        let mut streak = Streak::after_failure(earlier, failed.ended.output, failed.met.files.clone(), settings, now);
         let fix = help.recall.fixes.first().map(|known| wording::fix_line(known).0.to_string());
         let lines = [fix.as_ref().or(Some(&help.remedy)), help.correction.as_ref()];
         let lines: Vec<String> = lines.into_iter().flatten().map(|line| format!("- {line}")).collect();

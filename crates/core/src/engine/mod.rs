@@ -4,6 +4,7 @@ mod advice;
 mod after_call;
 mod before_call;
 mod credit;
+mod errors;
 mod failure;
 mod model_remedy;
 mod other_tools;
@@ -12,6 +13,7 @@ use crate::advise::start_brief;
 use crate::base::lookup::Lookup;
 use crate::base::settings::{GuardMode, Settings};
 use crate::base::{digest, text};
+use crate::command::{CommandLine, Surroundings};
 use crate::diagnose::rules::Rules;
 use crate::event::{Call, Event, Happening, Reply};
 use crate::guard;
@@ -20,6 +22,7 @@ use crate::memory::fix::Place;
 use crate::memory::session::Session;
 use crate::memory::{LogEntry, Memory, Speech};
 use crate::redact::{Redacted, redact};
+use crate::tools::LazyTools;
 
 /// Past this many bytes, a hook looks only at the head and the tail of a text.
 pub const HOOK_TEXT_LIMIT: usize = 512 * 1024;
@@ -33,6 +36,7 @@ pub struct Scene<'a> {
     pub settings: &'a Settings,
     pub lookup: &'a dyn Lookup,
     pub rules: &'a dyn std::ops::Deref<Target = Rules>,
+    pub tools: LazyTools<'a>,
     /// Describes the machine and the package at a folder.
     pub place: &'a dyn Fn(&str) -> Place,
     /// The event is history: learn from it, and say nothing.
@@ -102,6 +106,11 @@ impl<M: Memory> Turn<'_, M> {
             self.log(Speech::Brief, None, None, text)?;
         }
         Ok(Reply { context, ..Reply::default() })
+    }
+
+    fn resolve(&self, command: &str, cwd: &str) -> CommandLine {
+        let Scene { root, lookup, tools, .. } = *self.scene;
+        CommandLine::resolve(command, &Surroundings { root, cwd, lookup, tools })
     }
 
     fn call_key(&self, call: &Call) -> String {

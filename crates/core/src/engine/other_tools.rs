@@ -7,7 +7,7 @@ use crate::base::{digest, paths};
 use crate::event::{Call, Kind};
 use crate::learn::{Deed, Insight, Invocation, Journal, Sighting};
 use crate::redact::redact;
-use crate::steps::outcome::Outcome;
+use crate::steps::CallStatus;
 
 /// Tools that keep the agent's own notes, and touch nothing else.
 pub(super) fn is_bookkeeping(tool: &str) -> bool {
@@ -36,18 +36,18 @@ pub(super) fn invocation(call: &Call, cwd: &str) -> Invocation {
         arguments.sort();
         words.extend(arguments);
     }
-    Invocation { words, folder: paths::join(cwd, "."), tool: true, ..Invocation::default() }
+    Invocation::of_tool(words, paths::join(cwd, "."))
 }
 
 /// Takes in a call that did not fail.
 pub(super) fn follow(
     journal: &mut Journal,
     call: &Call,
-    outcome: Outcome,
+    status: CallStatus,
     cwd: &str,
     sighting: &Sighting<'_>,
 ) -> Vec<Insight> {
-    let passed = outcome == Outcome::Passed && journal.is_following();
+    let passed = status == CallStatus::Zero && journal.is_following();
     let insights = if passed { journal.pass(&invocation(call, cwd), sighting) } else { Vec::new() };
     match call.kind {
         Kind::Edit | Kind::Write => {

@@ -3,10 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::invocation::Invocation;
-use super::verdict::Run;
 use crate::base::{paths, text};
+use crate::command::{Effect, Placement};
 use crate::redact::{MARK, Redacted};
-use crate::shell::{Effect, Joint, among};
+use crate::shell::Joint;
+use crate::tools::{Edits, Role, Trait};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Act {
@@ -57,38 +58,41 @@ impl Deed {
     }
 
     /// What one simple command did. `throwaway` says that it runs code which the agent has just written.
-    pub(super) fn of(run: &Run<'_>, throwaway: bool) -> Vec<Self> {
-        let (part, command) = (run.part, &run.invocation);
-        let verb = command.subcommand().unwrap_or_default();
-        match (part.effect, command.family()) {
-            (Effect::Reads, _) | (_, "cd" | "pushd" | "popd" | "set" | "sleep" | "wait" | "exit") => Vec::new(),
-            (_, "git") if among(verb, "add commit push tag") => Vec::new(),
-            (_, "git") if verb == "stash" => vec![Self::Stashed],
-            (_, "git") if among(verb, "checkout switch restore reset revert") => {
-                let branches_off = command.arguments().iter().any(|word| among(word, "-b -c"));
-                if branches_off { Vec::new() } else { vec![Self::Reverted] }
-            }
-            _ if command.is_one_off() => vec![Self::Unseen],
-            (Effect::Edits, program) if !part.written.is_empty() && !among(program, "cp ln mkdir touch chmod") => {
-                let edited = |file: &String| {
-                    let path = paths::join(&command.folder, file);
-                    let tellable = program == "sed" && !command.abridged && !holds_secrets(&path);
-                    let excerpt = Some(format!("`{}`", command.text()))
-                        .filter(|text| tellable && text.len() < 160 && is_harmless(text));
-                    Self::Edited { path, excerpt }
-                };
-                part.written.iter().take(4).map(edited).collect()
-            }
-            (Effect::Writes, _)
-                if command.runs_tests() || command.only_looks() || among(verb, "check lint clippy vet") =>
-            {
-                Vec::new()
-            }
-            _ if throwaway || part.joint == Joint::Pipe || command.abridged || part.stdin_text.is_some() => {
-                vec![Self::Unseen]
-            }
-            (effect, _) => vec![Self::Ran { command: command.clone(), installs: effect == Effect::Installs }],
+    pub(super) fn of(invocation: &Invocation, throwaway: bool) -> Vec<Self> {
+        let command = invocation.command();
+        let only_steers_the_shell =
+            [Trait::ChangesFolder, Trait::LeavesFolder, Trait::SetsOptions].into_iter().any(|it| command.has(it));
+        let sets_a_variable = command.program().is_empty() && command.effect == Effect::SetsShell;
+        let changes_contents = command.effect == Effect::Edits && !command.has(Trait::Creates);
+        let only_judges = matches!(command.role, Role::Test | Role::Check) || invocation.only_looks();
+        let needs_its_line = command.joint == Joint::Pipe || command.placement == Placement::Substitution;
+        if command.effect == Effect::Reads || only_steers_the_shell || sets_a_variable || command.has(Trait::Records) {
+            Vec::new()
+        } else if command.has(Trait::Stashes) {
+            vec![Self::Stashed]
+        } else if command.has(Trait::Reverts) {
+            vec![Self::Reverted]
+        } else if invocation.is_one_off() {
+            vec![Self::Unseen]
+        } else if changes_contents {
+            command.written.iter().take(4).map(|file| Self::edit_by(invocation, file)).collect()
+        } else if only_judges {
+            Vec::new()
+        } else if throwaway || needs_its_line || invocation.abridged || command.input.is_some() {
+            vec![Self::Unseen]
+        } else {
+            vec![Self::Ran { command: invocation.clone(), installs: command.effect == Effect::Installs }]
         }
+    }
+
+    /// A command that carries its edit as a script says all there is to say of it.
+    fn edit_by(invocation: &Invocation, file: &str) -> Self {
+        let path = paths::join(&invocation.folder, file);
+        let carries_its_edit = invocation.command().usage.edits == Some(Edits::AfterFirst);
+        let tellable = carries_its_edit && !invocation.abridged && !holds_secrets(&path);
+        let excerpt =
+            Some(format!("`{}`", invocation.text())).filter(|text| tellable && text.len() < 160 && is_harmless(text));
+        Self::Edited { path, excerpt }
     }
 }
 

@@ -6,10 +6,11 @@ use super::rewrite::Rewrite;
 
 use super::act::{Act, Deed};
 use crate::base::paths;
-use crate::diagnose::Category;
 use crate::diagnose::rules::Origin;
+use crate::diagnose::{Category, Stack};
 use crate::memory::fix::Cure;
 use crate::redact::{MARK, redact};
+use crate::tools::{Role, Trait};
 
 const LONGEST_COMMAND: usize = 220;
 
@@ -43,14 +44,17 @@ impl Changes<'_> {
         if !self.symptom.teaches {
             return Vec::new();
         }
-        let named = if self.target.family() == "cd" {
+        let named = if self.target.has(Trait::ChangesFolder) {
             // The shell may only have been somewhere else, so nothing but making the folder counts.
             let folder = paths::join(&self.target.folder, self.target.operands().next().unwrap_or_default());
             commands(&deeds)
                 .iter()
                 .find(|(command, _)| command.makes(&folder))
                 .and_then(|(maker, _)| self.preparation(&[maker]))
-        } else if deeds.contains(&&Deed::Stashed) && self.target.family() == "git" && self.symptom.hints_at("stash") {
+        } else if deeds.contains(&&Deed::Stashed)
+            && self.target.command().stack() == Some(Stack::Git)
+            && self.symptom.hints_at("stash")
+        {
             Some(Cure::Preparation { commands: vec![redact("git stash")] })
         } else if deeds.iter().any(|deed| deed.puts_work_aside()) {
             // That hides any error in the work, but none in the set-up.
@@ -140,16 +144,13 @@ impl Changes<'_> {
     /// The command without the packages that have nothing to do with the error.
     fn essentials(&self, command: &Invocation) -> String {
         let ties = self.symptom.ties(command);
-        let Some(verb) = command
-            .words
-            .iter()
-            .position(|word| word == "install" || word == "add")
-            .filter(|verb| command.words[*verb..].iter().any(|word| ties.contains(&bare(word))))
-        else {
+        let resolved = command.command();
+        let verb = resolved.program_at + resolved.usage.verb_end;
+        let names_what_it_installs = command.role() == Role::Install && !resolved.verb().is_empty();
+        if !names_what_it_installs || !command.words.iter().skip(verb).any(|word| ties.contains(&bare(word))) {
             return command.text();
-        };
-        let takes_value =
-            |flag: &str| crate::shell::among(flag, "-r -c -e -i -n -p -t --index-url --python --target --features");
+        }
+        let takes_value = |flag: &str| resolved.usage.takes_value(flag);
         let needed = |(at, word): &(usize, &String)| {
             *at <= verb || is_flag(word) || takes_value(&command.words[at - 1]) || ties.contains(&bare(word))
         };

@@ -1,24 +1,13 @@
 //! Lists what differs between two commands, word by word, and whether the error points to each change.
 
 use super::cause::Certainty;
-use super::invocation::{Invocation, bare, family, is_flag, is_verb, unversioned};
+use super::invocation::{Invocation, bare, is_flag, is_verb, unversioned};
 use super::relevance::Symptom;
 use super::rewrite::Change;
 use crate::base::paths;
 use crate::diagnose::Category;
 use crate::diagnose::rules::Origin;
-use crate::shell::{self, among};
-
-/// Flags that change only what is printed.
-const COSMETIC: &str = "-v -vv -vvv -q -qq -s -x -xvs -xv -vs -sv -xq -xs -y --yes --verbose --quiet --silent --tb --color \
-    --no-color --no-header --nocapture -- -rA -ra --disable-warnings --no-pager --progress --maxfail --message-format";
-/// Flags that do less of the job, and so cure nothing.
-const NARROWING: &str = "--ignore --dry-run --help -h --version --list --skip --exclude --filter --only --exit-zero \
-    --ignore-errors -DskipTests";
-/// The same for test runners, where a flag may also accept the wrong result.
-const FEWER_TESTS: &str = "-k -m -t -g -e -u -run -short --deselect --ignore-glob --collect-only --co --no-run --lib --bin \
-    --test --tests --doc --grep --testNamePattern --testPathPattern --lf --last-failed --passWithNoTests --updateSnapshot \
-    --update -Dtest";
+use crate::tools::{Role, Trait, names};
 
 pub struct Difference<'a> {
     old: &'a Invocation,
@@ -56,11 +45,11 @@ impl<'a> Difference<'a> {
 
     fn launcher(&mut self) {
         let symptom = self.symptom;
-        let (old_variables, from) = split_launcher(self.old.launcher());
-        let (variables, to) = split_launcher(&self.new.words[..self.new_arguments_at().min(self.new.words.len())]);
+        let (old_variables, from) = split_launcher(self.old, self.old.launcher().len());
+        let (variables, to) = split_launcher(self.new, self.new_arguments_at());
         for variable in variables.into_iter().filter(|variable| !old_variables.contains(variable)) {
             let name = unversioned(&variable);
-            if !among(name, "RUST_BACKTRACE NO_COLOR FORCE_COLOR DEBIAN_FRONTEND PYTHONUNBUFFERED PAGER") {
+            if !self.new.is_cosmetic(&variable) {
                 let named = symptom.blames(name) || symptom.hints_at(name);
                 self.note(Change::Prefix(vec![variable]), named);
             }
@@ -72,7 +61,7 @@ impl<'a> Difference<'a> {
         }
         if let Some(prefix) = to.strip_suffix(&from[..]).filter(|prefix| prefix.last().is_some_and(|last| last != "-m"))
         {
-            let elevates = among(&prefix[0], "sudo doas");
+            let elevates = self.new.command().launchers.first().is_some_and(|first| first.usage.has(Trait::Elevates));
             let named = if elevates { symptom.wants_permission() } else { symptom.is_subject(&from[from.len() - 1]) };
             if named || !elevates || !symptom.is_about_the_setup() {
                 self.note(Change::Prefix(prefix.to_vec()), named);
@@ -113,20 +102,20 @@ impl<'a> Difference<'a> {
 
         for (words, _) in self.flags(old, &removed, false) {
             let named = self.symptom.blames(&words[0]);
-            if named || !among(unversioned(&words[0]), COSMETIC) {
+            if named || !self.old.is_cosmetic(&words[0]) {
                 self.note(Change::Remove(words), named);
             }
         }
         // With nothing taken away, all that follows a new flag belongs to it.
-        let only_adds = removed.is_empty() && self.new.operands().all(|word| word != "install");
+        let only_adds = removed.is_empty() && self.new.role() != Role::Install;
         let separator = new.iter().position(|word| word == "--");
         for (mut words, end) in self.flags(new, &added, only_adds) {
             let flag = unversioned(&words[0]);
-            let named = flag.len() > 2 && self.symptom.hints_at(flag) && !among(flag, COSMETIC);
-            let narrows = among(flag, NARROWING) || self.new.runs_tests() && among(flag, FEWER_TESTS);
-            if narrows && !(named && self.symptom.origin == Origin::Usage && flag != "--help") {
+            let named = flag.len() > 2 && self.symptom.hints_at(flag) && !self.new.is_cosmetic(flag);
+            let narrows = self.new.is_narrowed_by(flag);
+            if narrows && !(named && self.symptom.origin == Origin::Usage && !self.new.has(Trait::AsksHelp)) {
                 self.other_job = true;
-            } else if !among(flag, COSMETIC) {
+            } else if !self.new.is_cosmetic(flag) {
                 let passed_on = separator.filter(|at| *at < end);
                 let at_end = passed_on.is_some() || end == new.len() && self.new.operands().count() > words.len();
                 if passed_on.is_some_and(|at| added.contains(&at)) {
@@ -149,7 +138,10 @@ impl<'a> Difference<'a> {
         let mut flags: Vec<(Vec<String>, usize)> = Vec::new();
         for &at in changed {
             let word = words[at].clone();
-            let takes_value = |flag: &str| !flag.contains('=') && !among(flag, COSMETIC) && !is_switch(flag);
+            let takes_value = |flag: &str| {
+                let is_switch = self.new.command().usage.lists(|form| &form.switches, flag);
+                !flag.contains('=') && !self.new.is_cosmetic(flag) && !is_switch
+            };
             match flags.last_mut() {
                 _ if is_flag(&word) => flags.push((vec![word], at + 1)),
                 Some((flag, end)) if *end == at && (greedy || flag.len() == 1) && takes_value(&flag[0]) => {
@@ -167,23 +159,24 @@ impl<'a> Difference<'a> {
         let (from, symptom) = (&old[at], self.symptom);
         let (a, b) = (bare(from), bare(to));
         let blamed = symptom.blames(a) || is_flag(a) && symptom.blames(a.trim_start_matches('-'));
-        if !blamed || is_flag(a) != is_flag(b) || shell::is_writing_verb(b) && shell::is_reading_verb(a) {
+        if !blamed || is_flag(a) != is_flag(b) || names::is_writing_verb(b) && names::is_reading_verb(a) {
             return false;
         }
         let digits = |word: &str| word.chars().filter(char::is_ascii_digit).collect::<String>();
         let typo = strsim::damerau_levenshtein(a, b) <= (a.len() / 4).clamp(1, 2) && digits(a) == digits(b);
         let missing = symptom.is_about_the_setup() || symptom.category == Category::Fs;
         // Where `cd` leads depends on where the shell was, so its path says nothing about the project.
-        let moved = a.contains(['/', '.']) && paths::base_name(a) == paths::base_name(b) && self.old.family() != "cd";
+        let moved =
+            a.contains(['/', '.']) && paths::base_name(a) == paths::base_name(b) && !self.old.has(Trait::ChangesFolder);
         let repinned = unversioned(a) != a && unversioned(a) == unversioned(b);
         let in_verb_place = same_position && is_verb(a) && is_verb(b) && old[..at].iter().all(|word| is_verb(word));
         let certainty = match () {
             () if missing && (typo || moved || repinned) => Certainty::Named,
-            () if is_flag(a) && same_position && symptom.hints_at(b) && !among(b, NARROWING) => Certainty::Named,
-            () if is_flag(a) && same_position && missing && !among(b, NARROWING) && !among(b, COSMETIC) => {
+            () if is_flag(a) && same_position && symptom.hints_at(b) && !self.new.is_narrowed_by(b) => Certainty::Named,
+            () if is_flag(a) && same_position && missing && !self.new.is_narrowed_by(b) && !self.new.is_cosmetic(b) => {
                 Certainty::Alone
             }
-            () if in_verb_place && missing && (shell::is_writing_verb(a) || !shell::is_writing_verb(b)) => {
+            () if in_verb_place && missing && (names::is_writing_verb(a) || !names::is_writing_verb(b)) => {
                 Certainty::Unclear
             }
             () => return false,
@@ -193,34 +186,14 @@ impl<'a> Difference<'a> {
     }
 }
 
-/// Flags of these forms take no value.
-fn is_switch(flag: &str) -> bool {
-    [
-        "--no-",
-        "--break-",
-        "--allow-",
-        "--force",
-        "--legacy-",
-        "--ignore-",
-        "--skip-",
-        "--user",
-        "--upgrade",
-        "-U",
-        "--save",
-        "--dev",
-        "--pre",
-        "--locked",
-        "--offline",
-        "--frozen",
-    ]
-    .iter()
-    .any(|start| flag.starts_with(start))
-}
-
-/// A launcher's variables, and its other words without the wrappers that only watch the clock.
-fn split_launcher(words: &[String]) -> (Vec<String>, Vec<String>) {
+/// The variables among a command's first words, and the others without the launchers that only watch it.
+fn split_launcher(command: &Invocation, length: usize) -> (Vec<String>, Vec<String>) {
+    let resolved = command.command();
     let is_variable = |word: &String| !is_flag(word) && word.contains('=');
-    let watches =
-        |word: &String| among(family(word), "timeout time env nice") || word.starts_with(|c: char| c.is_ascii_digit());
-    words.iter().filter(|word| !watches(word)).cloned().partition(is_variable)
+    let watches = |at: usize| {
+        let launcher = resolved.launchers.iter().rfind(|launcher| launcher.at <= at && at < resolved.program_at);
+        launcher.is_some_and(|launcher| launcher.usage.has(Trait::Watches))
+    };
+    let kept = command.words.iter().take(length).enumerate().filter(|(at, word)| is_variable(word) || !watches(*at));
+    kept.map(|(_, word)| word.clone()).partition(is_variable)
 }

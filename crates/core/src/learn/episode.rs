@@ -5,16 +5,18 @@ use serde::{Deserialize, Serialize};
 use super::act::{Act, Deed};
 use super::cause::{Certainty, Changes};
 use super::invocation::Invocation;
+use super::journal::MetError;
 use super::relation::{self, Relation};
 use super::relevance::Symptom;
 use super::rewrite::{Change, Rewrite};
 use crate::base::lookup::Lookup;
 use crate::base::paths;
+use crate::command::CommandLine;
 use crate::diagnose::Category;
 use crate::diagnose::rules::Origin;
 use crate::guard::Stamps;
 use crate::memory::fix::Cure;
-use crate::redact::{Redacted, redact};
+use crate::redact::Redacted;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Episode {
@@ -39,7 +41,15 @@ pub struct Sighting<'a> {
     pub root: &'a str,
     pub lookup: &'a dyn Lookup,
     pub output: &'a str,
-    pub symptom: Option<&'a Symptom>,
+    pub failures: &'a [MetError],
+}
+
+impl Sighting<'_> {
+    /// Whether an earlier error is among this call's, or anywhere in its output.
+    pub(super) fn still_shows(&self, symptom: &Symptom) -> bool {
+        let is_quoted = symptom.key_line.len() > 8 && self.output.contains(&symptom.key_line);
+        is_quoted || self.failures.iter().any(|failed| failed.symptom.is_same_fault(symptom))
+    }
 }
 
 /// What a call has shown about an earlier error.
@@ -58,6 +68,7 @@ pub enum Insight {
     },
     /// The error is still there after these were tried.
     Persisted {
+        fingerprint: String,
         cures: Vec<Cure>,
         ran: Vec<String>,
         tried: Vec<String>,
@@ -89,7 +100,9 @@ impl Episode {
     /// `None` if the pass shows nothing about this error.
     pub fn after_pass(&self, command: &Invocation, acts: &[Act], sighting: &Sighting<'_>) -> Option<Recovery> {
         let Retry { changes, other_input } = self.retry(command, acts, sighting)?;
-        if self.symptom.key_line.len() > 8 && sighting.output.contains(&self.symptom.key_line) {
+        // A line may show an error, cure it and pass, so only an error that no failed step owns counts against it.
+        let is_explained = sighting.failures.iter().any(|failed| failed.symptom.is_same_fault(&self.symptom));
+        if !is_explained && sighting.still_shows(&self.symptom) {
             return None;
         }
         let cures = match &self.provisional {
@@ -127,10 +140,11 @@ impl Episode {
         Changes { acts: outside.iter().collect(), rewrite: None, ..*changes }.cures()
     }
 
-    /// `command` has met this error again. `None` if that shows nothing about what was done here.
-    pub fn after_relapse(&self, command: &Invocation, acts: &[Act], sighting: &Sighting<'_>) -> Option<Insight> {
+    /// This error was met again. `None` if that shows nothing about what was done here.
+    pub fn after_relapse(&self, again: &MetError, acts: &[Act], sighting: &Sighting<'_>) -> Option<Insight> {
+        let command = &again.target;
         if let Some(cures) = &self.provisional {
-            let text = redact(&command.text());
+            let text = CommandLine::of(&command.text());
             let left_out =
                 |(cure, _): &(Cure, bool)| matches!(cure, Cure::Rewrite(rewrite) if rewrite.apply(&text).is_some());
             let fingerprint = self.symptom.fingerprint.clone();
@@ -140,7 +154,12 @@ impl Episode {
         }
         let changes = self.retry(command, acts, sighting)?.changes;
         let cures = changes.cures().into_iter().map(|(cure, _)| cure).collect();
-        Some(Insight::Persisted { cures, ran: commands_in(&changes, command), tried: tried(&changes) })
+        Some(Insight::Persisted {
+            fingerprint: again.symptom.fingerprint.clone(),
+            cures,
+            ran: commands_in(&changes, command),
+            tried: tried(&changes),
+        })
     }
 
     /// `command` has met `other`, which may have taken this error's place.

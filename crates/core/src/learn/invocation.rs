@@ -1,17 +1,19 @@
 //! One simple command, in a form that can be kept and compared.
 
+use std::cell::OnceCell;
+
 use serde::{Deserialize, Serialize};
 
 use crate::base::{digest, paths};
-use crate::shell::{self, Effect, Part, among};
+use crate::command::{Command, CommandLine, Effect};
+use crate::tools::{self, Role, Trait, names};
 
 const WORDS_KEPT: usize = 60;
 const LONGEST_WORD: usize = 200;
-const INTERPRETERS: &str = "python node ruby perl php bash sh zsh deno bun tsx ts-node pwsh Rscript";
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Invocation {
-    /// As written, with their quotes. Inline code is replaced by its digest.
+    /// As written, with their quotes and their variables' values. Inline code is replaced by its digest.
     pub words: Vec<String>,
     pub program_at: usize,
     pub folder: String,
@@ -20,27 +22,60 @@ pub struct Invocation {
     pub reads: bool,
     /// It stands for a call to a tool other than the shell: the tool's name, then paths or `argument=digest`.
     pub tool: bool,
+    /// Kept because it may come from a manifest or from the project's own tools.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    role: Option<Role>,
+    #[serde(skip)]
+    command: OnceCell<Box<Command>>,
+}
+
+impl PartialEq for Invocation {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.words, &self.folder, self.tool) == (&other.words, &other.folder, other.tool)
+    }
 }
 
 impl Invocation {
-    pub fn of(part: &Part, source: &str, folder: &str) -> Self {
-        let mut abridged = part.words.len() > WORDS_KEPT;
+    pub fn of(command: &Command) -> Self {
+        let mut abridged = command.words.len() > WORDS_KEPT;
         let mut keep = |written: &str| {
             let long = written.len() > LONGEST_WORD || written.contains('\n');
             abridged |= long;
             if long { format!("<{}>", digest::of(&[written])) } else { written.to_owned() }
         };
-        let spans = part.words.iter().take(WORDS_KEPT).map(|word| word.span.clone()).chain(part.stdin_text.clone());
-        let words: Vec<String> = spans.map(|span| keep(source.get(span).unwrap_or_default())).collect();
-        let program_at = part.program_at.min(words.len());
+        let written = command.words.iter().take(WORDS_KEPT).map(|word| word.written.as_str());
+        let words: Vec<String> = written.chain(command.input.as_deref()).map(&mut keep).collect();
         Self {
+            program_at: command.program_at.min(words.len()),
             words,
-            program_at,
-            folder: folder.to_owned(),
+            folder: command.folder.clone(),
             abridged,
-            reads: part.effect == Effect::Reads,
+            reads: command.effect == Effect::Reads,
             tool: false,
+            role: Some(command.role),
+            command: OnceCell::from(Box::new(command.clone())),
         }
+    }
+
+    pub fn of_tool(words: Vec<String>, folder: String) -> Self {
+        Self { words, folder, tool: true, command: OnceCell::from(Box::default()), ..Self::default() }
+    }
+
+    /// One that was stored is resolved again when it is first asked about.
+    pub fn command(&self) -> &Command {
+        self.command.get_or_init(|| {
+            let typed = |word: &String| if is_digest(word) { "-".to_owned() } else { word.clone() };
+            let text = self.words.iter().map(typed).collect::<Vec<_>>().join(" ");
+            Box::new(CommandLine::of(&text).commands.pop().filter(|_| !self.tool).unwrap_or_default())
+        })
+    }
+
+    pub fn role(&self) -> Role {
+        self.role.unwrap_or_else(|| self.command().role)
+    }
+
+    pub fn has(&self, wanted: Trait) -> bool {
+        self.command().has(wanted)
     }
 
     pub fn text(&self) -> String {
@@ -66,58 +101,76 @@ impl Invocation {
     }
 
     pub fn operands(&self) -> impl Iterator<Item = &str> {
-        // These options stand before the subcommand, and have a value.
-        let leading =
-            self.arguments().chunks(2).take_while(|pair| among(&pair[0], "-C --prefix --dir --cwd --git-dir")).count();
-        self.arguments().iter().skip(2 * leading).map(|word| bare(word)).filter(|word| !is_flag(word))
+        let arguments = self.arguments();
+        let is_folder_flag =
+            |word: &str| !word.contains('=') && self.command().usage.lists(|form| &form.folder_flags, word);
+        let leading = arguments.chunks(2).take_while(|pair| is_folder_flag(&pair[0])).count();
+        arguments.iter().skip(2 * leading).map(|word| bare(word)).filter(|word| !is_flag(word))
     }
 
+    /// The first operand, unless the program is known to have no verbs.
     pub fn subcommand(&self) -> Option<&str> {
-        self.operands().next().filter(|word| is_verb(word) && !self.is_interpreter() && !self.reads_files())
+        let takes_only_files = || {
+            let has_no_verbs =
+                |tool: &std::sync::Arc<tools::Tool>| tool.is_described() && tool.verbs().next().is_none();
+            self.is_interpreter()
+                || self.command().tool.as_ref().is_some_and(has_no_verbs) && !self.has(Trait::RunsScript)
+        };
+        self.operands().next().filter(|word| is_verb(word) && !takes_only_files())
     }
 
-    fn reads_files(&self) -> bool {
-        among(self.family(), "cat ls grep rg find head tail sed cd pytest")
-    }
-
-    /// A command of a tool that the parser does not know, whose verb says that it only looks.
+    /// A command of a tool that the catalogue does not know, whose verb says that it only looks.
     pub fn only_looks(&self) -> bool {
         let verbs = || self.operands().take(4).filter(|word| is_verb(word));
-        verbs().any(shell::is_reading_verb) && !verbs().filter(|verb| *verb != "run").any(shell::is_writing_verb)
+        let may_write = verbs().filter(|verb| *verb != "run").any(names::is_writing_verb);
+        matches!(self.role(), Role::Unknown | Role::Script) && verbs().any(names::is_reading_verb) && !may_write
     }
 
     /// It names a process, a ticket or the like by a number that will never come up again.
     pub fn is_one_off(&self) -> bool {
-        let is_number = |word: &&String| word.len() >= 3 && word.chars().all(|c| c.is_ascii_digit());
-        let after_flag = |at: usize| at > 0 && is_flag(&self.arguments()[at - 1]) && self.family() != "kill";
-        self.family() != "chmod"
-            && self.arguments().iter().enumerate().any(|(at, word)| is_number(&word) && !after_flag(at))
+        let is_number = |word: &str| word.len() >= 3 && word.chars().all(|c| c.is_ascii_digit());
+        let arguments = self.arguments();
+        let is_described = self.command().tool.as_ref().is_some_and(|tool| tool.is_described());
+        let is_value = |at: usize| match arguments[..at].last() {
+            Some(flag) if is_described && self.role() == Role::Change => self.command().usage.takes_value(flag),
+            flag => flag.is_some_and(|flag| is_flag(flag)),
+        };
+        let is_file_mode = self.command().reach == tools::Reach::Checkout && self.has(Trait::Plumbing);
+        !is_file_mode && (0..arguments.len()).any(|at| is_number(&arguments[at]) && !is_value(at))
     }
 
     /// Whether it makes the file or folder at `path`, which is absolute.
     pub fn makes(&self, path: &str) -> bool {
-        let maker = among(self.family(), "mkdir cp ln mv touch")
-            || self.operands().take(2).any(|verb| among(verb, "clone worktree init venv"));
-        (maker || self.family() == "venv")
+        self.has(Trait::Creates)
             && self.operands().any(|word| paths::within(&paths::join(&self.folder, word), path).is_some())
     }
 
+    /// It is given a script or code, and no verb of its own.
     pub fn is_interpreter(&self) -> bool {
-        among(self.family(), INTERPRETERS)
+        self.has(Trait::Interpreter) && self.command().verb().is_empty()
     }
 
-    /// It runs code that is written in the command itself.
     pub fn is_inline_code(&self) -> bool {
-        let inline = |word: &String| among(word, "-c -e -r - --eval -Command") || word.starts_with('<');
-        self.is_interpreter() && self.arguments().iter().take(2).any(inline)
+        self.command().runs_inline_code()
     }
 
     pub fn runs_tests(&self) -> bool {
-        let names_tests =
-            |word: &str| word.contains("test") || among(word, "tox nox jest rspec mocha phpunit ava spec");
-        let first = self.operands().next().filter(|_| self.subcommand().is_some() || self.is_interpreter());
-        names_tests(self.family()) || first.is_some_and(|word| names_tests(paths::base_name(word)))
+        self.role() == Role::Test
     }
+
+    /// Whether a flag or a variable changes only what is printed or asked.
+    pub fn is_cosmetic(&self, word: &str) -> bool {
+        self.command().usage.lists(|form| &form.cosmetic_flags, word)
+    }
+
+    /// Whether a flag does less of the job, and so cures nothing.
+    pub fn is_narrowed_by(&self, flag: &str) -> bool {
+        self.command().usage.lists(|form| &form.narrowing_flags, flag)
+    }
+}
+
+fn is_digest(word: &str) -> bool {
+    word.starts_with('<') && word.ends_with('>')
 }
 
 pub fn short_digest(command: &str) -> String {
@@ -125,7 +178,7 @@ pub fn short_digest(command: &str) -> String {
 }
 
 pub fn family(program: &str) -> &str {
-    let name = shell::base_name(bare(program));
+    let name = tools::program_name(bare(program));
     Some(name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.'))
         .filter(|stem| !stem.is_empty())
         .unwrap_or(name)

@@ -5,14 +5,25 @@ use serde::{Deserialize, Serialize};
 use super::act::{Act, Deed};
 use super::episode::{Episode, Insight, Sighting};
 use super::invocation::{Invocation, bare, short_digest};
-use super::verdict::{Run, Verdict};
+use super::relevance::Symptom;
 use crate::base::{paths, push_bounded};
+use crate::command::{CommandLine, Effect, Stream};
 use crate::guard::Stamps;
 use crate::memory::fix::Cure;
-use crate::shell::{Effect, among};
+use crate::steps::{Outcome, Steps};
+use crate::tools::Trait;
 
 const EPISODES_KEPT: usize = 8;
 const ACTS_KEPT: usize = 30;
+
+/// One error of a call.
+pub struct MetError {
+    /// The position of the command that met it, if the call is a shell line.
+    pub step: Option<usize>,
+    pub target: Invocation,
+    pub symptom: Symptom,
+    pub files: Stamps,
+}
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -76,28 +87,35 @@ impl Journal {
         episode.is_some_and(|episode| !std::mem::replace(&mut episode.advised, true))
     }
 
-    /// Takes in the simple commands of one call, in order.
-    pub fn follow(&mut self, runs: &[Run<'_>], sighting: &Sighting<'_>, files: &Stamps) -> Vec<Insight> {
+    /// Takes in the steps of one call, in order.
+    pub fn follow(&mut self, line: &CommandLine, steps: &Steps, sighting: &Sighting<'_>) -> Vec<Insight> {
         let mut insights = Vec::new();
-        for (index, run) in runs.iter().enumerate().filter(|(_, run)| run.verdict != Verdict::Skipped) {
-            let command = &run.invocation;
-            if run.failed() {
-                let preamble = runs[..index].iter().rev().take(8).map(|run| run.invocation.digest()).collect();
-                insights.extend(self.fail(command, run.verdict == Verdict::Failed, sighting, preamble, files));
+        for (step, (command, &outcome)) in line.commands.iter().zip(&steps.outcomes).enumerate() {
+            if outcome.is_failure() {
+                let earlier =
+                    || line.commands[..step].iter().rev().take(8).map(|command| Invocation::of(command).digest());
+                for failed in sighting.failures.iter().filter(|failed| failed.step == Some(step)) {
+                    insights.extend(self.fail(failed, outcome == Outcome::Failed, sighting, earlier().collect()));
+                }
                 continue;
             }
-            if run.verdict == Verdict::Passed {
-                insights.extend(self.pass(command, sighting));
-                if run.part.effect == Effect::Installs && !self.installed.contains(&command.digest()) {
-                    push_bounded(&mut self.installed, command.digest(), 16);
-                }
+            let writes_whole_files = matches!(command.output, Stream::File(_)) || command.has(Trait::PassesOn);
+            if outcome != Outcome::Skipped && command.effect == Effect::Edits && writes_whole_files {
+                command.written.iter().for_each(|path| self.note_written(path));
             }
-            if among(command.family(), "cat echo printf tee") {
-                run.part.written.iter().for_each(|path| self.note_written(path));
+            let has_installed = outcome == Outcome::Passed && command.effect == Effect::Installs;
+            if outcome == Outcome::Skipped || !has_installed && !self.is_following() {
+                continue;
             }
-            if self.is_following() {
-                Deed::of(run, self.is_throwaway(command)).into_iter().for_each(|deed| self.note(sighting.agent, deed));
+            let invocation = Invocation::of(command);
+            if outcome == Outcome::Passed {
+                insights.extend(self.pass(&invocation, sighting));
             }
+            if has_installed && !self.installed.contains(&invocation.digest()) {
+                push_bounded(&mut self.installed, invocation.digest(), 16);
+            }
+            let deeds = Deed::of(&invocation, self.is_throwaway(&invocation));
+            deeds.into_iter().for_each(|deed| self.note(sighting.agent, deed));
         }
         insights
     }
@@ -113,26 +131,26 @@ impl Journal {
         insights
     }
 
-    /// A command, or a call to another tool, failed. `sure` says that it was this part of its line.
+    /// A command, or a call to another tool, failed. `sure` says that it was this command of its line.
     pub fn fail(
         &mut self,
-        command: &Invocation,
+        failed: &MetError,
         sure: bool,
         sighting: &Sighting<'_>,
         preamble: Vec<String>,
-        files: &Stamps,
     ) -> Vec<Insight> {
-        let Some(symptom) = sighting.symptom else { return Vec::new() };
+        let MetError { target: command, symptom, files, .. } = failed;
         let (mut insights, mut advised) = (Vec::new(), false);
         self.episodes.retain_mut(|episode| {
             if !episode.symptom.is_same_fault(symptom) {
-                insights
-                    .extend(sure.then(|| episode.after_other_error(command, symptom, &self.acts, sighting)).flatten());
+                if sure && !sighting.still_shows(&episode.symptom) {
+                    insights.extend(episode.after_other_error(command, symptom, &self.acts, sighting));
+                }
                 return true;
             }
             advised |= episode.advised;
             // The new episode takes over from one that this call has settled.
-            episode.after_relapse(command, &self.acts, sighting).map(|insight| insights.push(insight)).is_none()
+            episode.after_relapse(failed, &self.acts, sighting).map(|insight| insights.push(insight)).is_none()
         });
         let episode = Episode {
             symptom: symptom.clone(),

@@ -11,12 +11,10 @@ mod journal;
 mod relation;
 mod relevance;
 mod rewrite;
-mod verdict;
 
 pub use act::Deed;
 pub use episode::{Insight, Recovery, Sighting};
 pub use invocation::Invocation;
-pub use journal::Journal;
+pub use journal::{Journal, MetError};
 pub use relevance::Symptom;
 pub use rewrite::Rewrite;
-pub use verdict::{Run, runs};

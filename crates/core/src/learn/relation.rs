@@ -7,9 +7,7 @@ use super::relevance::Symptom;
 use super::rewrite::{Change, Rewrite};
 use crate::diagnose::Category;
 use crate::diagnose::rules::Origin;
-use crate::shell::{self, Risk, among};
-
-const FILE_TOOLS: &str = "rm mv cp chmod git touch echo";
+use crate::tools::{Risk, Role, Trait, names};
 
 /// How a later command stands to the one that failed.
 pub enum Relation {
@@ -49,9 +47,7 @@ fn other_opening(old: &Invocation, new: &Invocation, symptom: &Symptom) -> Optio
     let hinted = (0..=kept).find(|kept| lengths(*kept).1 >= 2 && symptom.hints_at(&now[..lengths(*kept).1].join(" ")));
     let (from, to) = lengths(hinted.unwrap_or(kept));
     let (from, to) = (&was[..from], &now[..to]);
-    let suspect = |word: &String| {
-        !from.contains(word) && (among(word, "--help -h") || word != "run" && shell::is_writing_verb(word))
-    };
+    let suspect = |word: &String| !from.contains(word) && word != "run" && names::is_writing_verb(word);
     let respelt = to.join("-") == from.join("-");
     let plausible =
         (old.family() == new.family() || respelt) && (1..=7).contains(&from.len()) && (2..=7).contains(&to.len());
@@ -61,7 +57,7 @@ fn other_opening(old: &Invocation, new: &Invocation, symptom: &Symptom) -> Optio
         None if kept >= 2 && symptom.origin == Origin::Usage => Certainty::Unclear,
         _ => return None,
     };
-    (plausible && !to.iter().any(suspect))
+    (plausible && !new.has(Trait::AsksHelp) && !to.iter().any(suspect))
         .then(|| (Change::Opening { from: from.to_vec(), to: to.to_vec() }, certainty))
 }
 
@@ -135,6 +131,7 @@ fn may_stand_in(old: &Invocation, new: &Invocation, symptom: &Symptom) -> bool {
         old.runs_tests() && new.runs_tests() && !old.is_interpreter() && (shares_input || !new.is_interpreter());
     let same_operands = old.operands().next().is_some() && old.operands().eq(new.operands());
     let kept_whole = new.words.ends_with(&old.words[old.program_at..]);
-    let does_jobs = !among(new.family(), FILE_TOOLS) && !new.is_inline_code();
+    let does_jobs =
+        !matches!(new.role(), Role::Edit | Role::Change) && !new.has(Trait::Echoes) && !new.is_inline_code();
     symptom.is_about_the_setup() && does_jobs && (both_test || same_operands || kept_whole)
 }

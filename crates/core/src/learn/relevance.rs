@@ -97,7 +97,7 @@ impl Symptom {
 
     /// The operands of a command that tie it to the error: what the error names, or what its hint says to run.
     pub fn ties<'a>(&self, command: &'a Invocation) -> Vec<&'a str> {
-        let verb = command.operands().take(3).find(|word| *word == "install").or(command.subcommand());
+        let verb = command.command().verb().rsplit(' ').next().filter(|verb| !verb.is_empty()).or(command.subcommand());
         let assigned = command.launcher().iter().filter(|word| word.contains('=')).map(String::as_str);
         let candidates = command
             .operands()
@@ -111,7 +111,7 @@ impl Symptom {
     /// Weaker than a tie: one of its packages turns up somewhere in the error.
     pub fn mentions_a_package_of(&self, install: &Invocation) -> bool {
         let hints = self.hints.to_lowercase();
-        let packages = install.operands().skip_while(|word| !["install", "add"].contains(word)).skip(1);
+        let packages = install.command().operands().map(|word| word.text.as_str());
         packages
             .map(|package| unversioned(package).to_lowercase())
             .any(|name| name.len() >= 4 && has_word(&hints, &name))

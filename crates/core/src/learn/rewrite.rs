@@ -5,8 +5,9 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::invocation::{Invocation, bare, family, is_flag, is_verb, unversioned};
+use crate::command::{Command, CommandLine, Placement, Word};
 use crate::redact::{MARK, Redacted, redact};
-use crate::shell::{self, Part, Risk};
+use crate::tools::Risk;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rewrite {
@@ -73,9 +74,9 @@ impl Rewrite {
         let head: Vec<String> = program.into_iter().chain(shared.take(depth)).map(str::to_owned).collect();
         let mut rewrite = Self { head, changes, risk: Risk::None };
         // The risk of the difference, not of whatever else the command held.
-        let risk = |command: &str| shell::parse(command).risk();
+        let risk = |command: &str| CommandLine::of(command).risk();
         let (before, after) = (risk(&old.text()), risk(&new.text()));
-        let on_head = rewrite.apply(&redact(&rewrite.head.join(" "))).map(|head| risk(&head));
+        let on_head = rewrite.apply(&CommandLine::of(&rewrite.head.join(" "))).map(|head| risk(&head));
         rewrite.risk = on_head.unwrap_or_default().max(if after > before { after } else { Risk::None });
         rewrite
     }
@@ -112,12 +113,12 @@ impl Rewrite {
         letters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(letters).collect()
     }
 
-    /// `command` with this difference made in every part that it fits.
-    pub fn apply(&self, command: &Redacted) -> Option<Redacted> {
-        let script = shell::parse(command);
+    /// The line with this difference made in every part that it fits.
+    pub fn apply(&self, line: &CommandLine) -> Option<Redacted> {
         let program = family(self.head.first()?);
-        let same_program = |part: &&Part| script.understood && !part.in_quotes && family(part.program()) == program;
-        let parts: Vec<&Part> = script.parts.iter().filter(same_program).collect();
+        let same_program =
+            |part: &&Command| line.understood && part.placement == Placement::Line && family(part.program()) == program;
+        let parts: Vec<&Command> = line.commands.iter().filter(same_program).collect();
         // What was taken for a subcommand may be a name. The same error from the only such part shows that it fits.
         let any_verb = parts.len() == 1 && self.changes.iter().all(Change::is_of_a_flag);
         let mut edits: Vec<(Range<usize>, String)> =
@@ -126,7 +127,7 @@ impl Rewrite {
         if edits.is_empty() || edits.windows(2).any(|pair| pair[0].0.end > pair[1].0.start) {
             return None;
         }
-        let mut changed = command.to_string();
+        let mut changed = line.text.clone();
         for (span, text) in edits.into_iter().rev() {
             changed.replace_range(span, &text);
         }
@@ -134,12 +135,12 @@ impl Rewrite {
     }
 
     /// As [`Self::apply`], if the result is fit to be run unread.
-    pub fn correct(&self, command: &Redacted) -> Option<Redacted> {
-        self.apply(command)
-            .filter(|changed| !changed.contains(MARK) && shell::parse(changed).risk() < Risk::Destructive)
+    pub fn correct(&self, line: &CommandLine) -> Option<Redacted> {
+        self.apply(line)
+            .filter(|changed| !changed.contains(MARK) && CommandLine::of(changed).risk() < Risk::Destructive)
     }
 
-    fn edits(&self, part: &Part, any_verb: bool) -> Option<Vec<(Range<usize>, String)>> {
+    fn edits(&self, part: &Command, any_verb: bool) -> Option<Vec<(Range<usize>, String)>> {
         let subcommands = self.head.get(1..)?;
         let words = &part.words;
         let find = |wanted: &[String]| {
@@ -177,16 +178,22 @@ impl Rewrite {
             Change::Swap { from, to } => Some((words[find(std::slice::from_ref(from))?].span.clone(), to.clone())),
             _ => None,
         };
-        self.changes.iter().map(edit).collect()
+        // An edit in or between the words that one variable gave would change the others too.
+        let splits_a_variable = |span: &Range<usize>| {
+            let touches = |word: &Word| span.start <= word.span.end && word.span.start < span.end.max(span.start + 1);
+            let is_prefix = span.is_empty() && span.start == part.span.start;
+            !is_prefix && words.windows(2).any(|pair| pair[0].span == pair[1].span && touches(&pair[0]))
+        };
+        self.changes.iter().map(|change| edit(change).filter(|(span, _)| !splits_a_variable(span))).collect()
     }
 
     pub(super) fn only_relaunches(&self) -> bool {
         matches!(self.changes[..], [Change::Launcher { .. }])
     }
 
-    /// Whether it speaks of the program that `command` runs.
-    pub fn concerns(&self, command: &Redacted) -> bool {
+    /// Whether it speaks of the program that the line runs.
+    pub fn concerns(&self, line: &CommandLine) -> bool {
         let moves = matches!(self.changes[..], [Change::Folder(_)]);
-        moves || self.apply(command).is_some()
+        moves || self.apply(line).is_some()
     }
 }

@@ -4,10 +4,13 @@ use serde::{Deserialize, Serialize};
 
 use super::Refusal;
 use crate::base::text;
+use crate::command::{CommandLine, Surroundings};
 use crate::diagnose::{Diagnosis, Failure};
+use crate::engine::HOOK_TEXT_LIMIT;
 use crate::memory::lesson::Lesson;
 use crate::memory::{Memory, Tally};
 use crate::redact::{Redacted, redact};
+use crate::steps::{CallStatus, Outcome, Steps};
 
 pub const MAX_OUTPUT_BYTES: usize = 128 * 1024 * 1024;
 pub const MAX_COMMAND_BYTES: usize = 1024 * 1024;
@@ -27,6 +30,8 @@ pub struct Request<'a> {
 pub struct Admitted<'a> {
     output: Redacted,
     command: Option<Redacted>,
+    line: Option<CommandLine>,
+    step: Option<usize>,
     exit_code: Option<i64>,
     hints: &'a str,
 }
@@ -54,6 +59,8 @@ impl<'a> Request<'a> {
         Ok(Admitted {
             output: redact(self.output),
             command: self.command.map(str::trim).filter(|command| !command.is_empty()).map(redact),
+            line: None,
+            step: None,
             exit_code: self.exit_code,
             hints: &self.hints[..self.hints.floor_char_boundary(MAX_HINT_BYTES)],
         })
@@ -61,8 +68,22 @@ impl<'a> Request<'a> {
 }
 
 impl Admitted<'_> {
+    /// Resolves the command, and keeps only the output of its first step that failed.
+    pub fn narrow(&mut self, surroundings: &Surroundings<'_>) {
+        self.line = self.command.as_ref().map(|command| CommandLine::resolve(command, surroundings));
+        let Some(line) = self.line.as_ref().filter(|_| self.output.len() <= HOOK_TEXT_LIMIT) else { return };
+        // Whoever asks says that something failed, whatever the exit code.
+        let status = self.exit_code.filter(|code| *code != 0).map_or(CallStatus::Untold, CallStatus::NonZero);
+        let steps = Steps::read(line, status, &self.output);
+        if let Some(failed) = steps.failures.into_iter().find(|failed| !failed.output.trim().is_empty()) {
+            self.step = Some(failed.step).filter(|&step| steps.outcomes[step] == Outcome::Failed);
+            self.output = failed.output;
+        }
+    }
+
     pub fn failure(&self) -> Failure<'_> {
-        Failure { output: &self.output, command: self.command.as_ref(), exit_code: self.exit_code, hints: self.hints }
+        let Self { output, command, line, step, exit_code, hints } = self;
+        Failure { output, command: command.as_ref(), line: line.as_ref(), step: *step, exit_code: *exit_code, hints }
     }
 }
 

@@ -31,7 +31,7 @@ pub fn choose(id: String, mut fingerprints: Vec<String>) -> Result<String, Refus
 
 /// What today's Moth makes of a stored excerpt. Its fingerprint may differ from the one that it was stored with.
 pub fn examine_again(excerpt: &Redacted) -> Observation {
-    diagnose::examine(&Failure { output: excerpt, command: None, exit_code: None, hints: "" })
+    diagnose::examine(&Failure::of(excerpt))
 }
 
 /// Gives a lesson that only the team file knows the dates and the status of its records.

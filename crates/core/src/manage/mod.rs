@@ -10,5 +10,6 @@ pub mod publish;
 mod refusal;
 pub mod remember;
 pub mod share;
+pub mod tools;
 
 pub use refusal::{Field, Refusal};

@@ -164,7 +164,7 @@ impl Stated {
     }
 
     pub fn failure(&self) -> Failure<'_> {
-        Failure { output: &self.output, command: None, exit_code: None, hints: "" }
+        Failure::of(&self.output)
     }
 
     /// The error's lesson with the remedy in it. `forgotten` holds the ids of the fixes that a user removed from it.

@@ -7,7 +7,7 @@ use crate::memory::fix::{Cure, Fix};
 use crate::memory::lesson::Lesson;
 use crate::redact::personal::OwnFolders;
 use crate::redact::redact;
-use crate::shell::Risk;
+use crate::tools::Risk;
 
 /// Who asks for a lesson to be shared. The more deliberate the request, the more goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,10 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use crate::base::text;
+use crate::command::CommandLine;
 use crate::event::Evidence;
 use crate::learn::Rewrite;
 use crate::redact::{Redacted, redact};
-use crate::shell::{self, Risk};
+use crate::tools::Risk;
 
 /// The longest text of a fix in a hook's advice.
 const TOLD_LIMIT: usize = 280;
@@ -67,7 +68,7 @@ impl Cure {
         match self {
             Self::Rewrite(rewrite) => rewrite.risk,
             Self::Preparation { commands } => {
-                commands.iter().map(|command| shell::parse(command).risk()).max().unwrap_or_default()
+                commands.iter().map(|command| CommandLine::of(command).risk()).max().unwrap_or_default()
             }
             Self::Edit { .. } => Risk::None,
             Self::Described { text, .. } => risk_in_prose(text),
@@ -79,7 +80,7 @@ impl Cure {
 fn risk_in_prose(prose: &str) -> Risk {
     let bare = prose.replace(['`', '"', '\'', '(', ')', ','], " ");
     let words: Vec<&str> = bare.split_whitespace().map(|word| word.trim_end_matches(['.', ':'])).take(300).collect();
-    let from = |start: usize| shell::parse(&words[start..words.len().min(start + 12)].join(" ")).risk();
+    let from = |start: usize| CommandLine::of(&words[start..words.len().min(start + 12)].join(" ")).risk();
     (0..words.len()).map(from).max().unwrap_or_default()
 }
 

@@ -4,8 +4,10 @@
 //! a new tool or a moved rule changes neither. `tests/identities.rs` pins each version.
 
 use crate::base::{digest, text};
+use crate::command::CommandLine;
 use crate::memory::fix::Cure;
-use crate::shell;
+use crate::shell::{self, Node};
+use crate::tools::Role;
 
 /// Raised whenever the id of any cure or the kin of any error changes, which needs a migration.
 pub const IDENTITY_VERSION: u32 = 1;
@@ -69,16 +71,20 @@ struct Reading {
 
 /// What a command comes to without its launcher and, if it installs, without its flags and versions.
 pub fn gist(command: &str) -> String {
-    let script = shell::parse(command);
-    let Some(part) = script.parts.last().filter(|part| !part.program().is_empty()) else { return command.to_owned() };
-    let words: Vec<&str> = part.words.iter().map(|word| word.text.as_str()).collect();
-    Reading { program_at: part.program_at, installs: part.effect == shell::Effect::Installs }.gist(&words)
+    let line = CommandLine::of(command);
+    let Some(last) = line.commands.last().filter(|last| !last.program().is_empty()) else { return command.to_owned() };
+    let words: Vec<&str> = last.words.iter().map(|word| word.text.as_str()).collect();
+    Reading { program_at: last.program_at, installs: last.role == Role::Install }.gist(&words)
 }
 
 /// The command's gist under everything that a catalogue could say of it.
 fn readings(command: &str) -> Vec<String> {
-    let script = shell::parse(command);
-    let words: Vec<&str> = script.parts.last().iter().flat_map(|part| &part.words).map(|word| &*word.text).collect();
+    let list = shell::parse(command).list;
+    let last = list.last().and_then(|chain| chain.links.last()?.stages.last());
+    let words: Vec<&str> = match last.map(|stage| &stage.node) {
+        Some(Node::Simple(words)) => words.iter().map(|word| word.text.as_str()).collect(),
+        _ => Vec::new(),
+    };
     let places = 0..words.len().min(LONGEST_LAUNCHER);
     let readings = places.flat_map(|program_at| [false, true].map(|installs| Reading { program_at, installs }));
     readings.map(|reading| reading.gist(&words)).chain([command.to_owned()]).collect()

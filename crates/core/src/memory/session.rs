@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::push_bounded;
 use crate::learn::Journal;
 use crate::redact::Redacted;
+use crate::steps::reports::Failing;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -14,6 +15,8 @@ pub struct Session {
     met: Vec<Met>,
     /// Digests of the ids of failed calls, since clients report some twice.
     reported: Vec<String>,
+    /// The identities of the tests and findings that it has seen fail.
+    failing: Vec<String>,
     pub jobs: Vec<Job>,
     /// Lessons whose model-written remedy has yet to be told.
     pub untold: Vec<String>,
@@ -60,6 +63,16 @@ impl Session {
         &mut self.met[index]
     }
 
+    pub fn has_seen_failing(&self, failing: &Failing) -> bool {
+        self.failing.contains(&short_identity(failing))
+    }
+
+    pub fn note_failing(&mut self, failing: &Failing) {
+        if !self.has_seen_failing(failing) {
+            push_bounded(&mut self.failing, short_identity(failing), 128);
+        }
+    }
+
     /// After compaction, the model no longer has it.
     pub fn forget_what_was_said(&mut self) {
         self.met.iter_mut().for_each(|met| met.said.clear());
@@ -83,6 +96,10 @@ impl Session {
         }
         first
     }
+}
+
+fn short_identity(failing: &Failing) -> String {
+    failing.identity()[..8].to_owned()
 }
 
 impl Met {

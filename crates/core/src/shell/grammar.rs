@@ -1,288 +1,210 @@
-//! Flattens a command line's syntax tree into parts, noting what the surroundings of each hide.
+//! Builds the tree of a POSIX shell's line from its tokens. `None` means that they break the grammar.
 
-use std::sync::Arc;
+use super::lex::{MAX_DEPTH, Token, TokenKind};
+use super::tree::{Chain, Joint, Link, List, Node, RawWord, Redirection, Stage};
 
-use brush_parser::ast::{self, AndOr, Command, CommandPrefixOrSuffixItem as Item, CompoundCommand as Compound};
-use brush_parser::{ParserOptions, SourcePosition, SourceSpan};
+const CLOSING_KEYWORDS: [&str; 8] = ["then", "elif", "else", "fi", "do", "done", "esac", "}"];
+const CLOSING_OPERATORS: [&str; 4] = [")", ";;", ";&", ";;&"];
 
-use super::lex::{Lexer, MAX_DEPTH, Token, TokenKind};
-use super::part::Setting;
-use super::{Effect, Joint, Part, Script, among, powershell};
-
-/// The grammar reads the last branch of a `case` twice, so nested ones cost exponential time.
-const MAX_CASES: usize = 6;
-
-pub fn script(source: &str) -> Script {
-    let mut builder = Builder::new(source);
-    builder.text(0..source.len(), &Setting::default());
-    builder.finish()
+pub fn list_of(tokens: &[Token]) -> Option<List> {
+    let mut parser = Parser { rest: tokens, depth: 0 };
+    parser.list().filter(|_| parser.rest.is_empty())
 }
 
-pub struct Builder<'a> {
-    pub source: &'a str,
-    pub script: Script,
-    /// How the next part is joined.
-    pub joint: Joint,
-    pub errexit: bool,
-    pub pipefail: bool,
-    /// How many `bash -c` strings are open.
-    pub shells: usize,
+struct Parser<'a> {
+    rest: &'a [Token],
+    depth: usize,
 }
 
-impl<'a> Builder<'a> {
-    pub fn new(source: &'a str) -> Self {
-        let script = Script { understood: true, ..Script::default() };
-        Self { source, script, joint: Joint::Sequence, errexit: false, pipefail: false, shells: 0 }
+impl<'a> Parser<'a> {
+    /// The operator or keyword that comes next.
+    fn sign(&self) -> Option<&'a str> {
+        self.rest.first()?.sign()
     }
 
-    pub fn finish(mut self) -> Script {
-        if !self.script.understood {
-            self.script.parts.iter_mut().for_each(|part| part.effect = Effect::Writes);
+    fn next(&mut self) -> Option<&'a Token> {
+        self.rest.split_off_first()
+    }
+
+    fn take(&mut self, sign: &str) -> bool {
+        self.sign() == Some(sign) && self.next().is_some()
+    }
+
+    fn expect(&mut self, sign: &str) -> Option<()> {
+        self.take(sign).then_some(())
+    }
+
+    fn skip_newlines(&mut self) {
+        while self.take("\n") {}
+    }
+
+    fn word(&mut self) -> Option<RawWord> {
+        self.rest.first().filter(|token| token.kind == TokenKind::Word)?;
+        self.next()?.word(list_of)
+    }
+
+    fn is_at_word(&self, text: Option<&str>) -> bool {
+        let is_wanted = |token: &Token| token.kind == TokenKind::Word && text.is_none_or(|text| token.text == text);
+        self.rest.first().is_some_and(is_wanted)
+    }
+
+    fn is_at_end_of_list(&self) -> bool {
+        let closes = |sign| CLOSING_KEYWORDS.contains(&sign) || CLOSING_OPERATORS.contains(&sign);
+        self.rest.is_empty() || self.sign().is_some_and(closes)
+    }
+
+    fn list(&mut self) -> Option<List> {
+        let mut list = List::new();
+        self.skip_newlines();
+        while !self.is_at_end_of_list() {
+            let links = self.links()?;
+            let background = self.take("&");
+            let is_ended = background || self.take(";") || self.take("\n") || self.is_at_end_of_list();
+            is_ended.then(|| list.push(Chain { links, background }))?;
+            self.skip_newlines();
         }
-        self.script
+        Some(list)
     }
 
-    pub fn text(&mut self, range: std::ops::Range<usize>, setting: &Setting) {
-        let source = &self.source[..range.end];
-        let mut lexer = Lexer::new(source, range.start, false);
-        let mut tokens = lexer.tokens(false);
-        if powershell::is_powershell(source, &tokens) {
-            self.script.powershell = true;
-            lexer = Lexer::new(source, range.start, true);
-            tokens = lexer.tokens(false);
-        }
-        self.script.understood &= !lexer.broken;
-        self.tokens(&tokens, setting);
+    fn list_until(&mut self, closer: &str) -> Option<List> {
+        self.list().filter(|_| self.take(closer))
     }
 
-    pub fn tokens(&mut self, tokens: &[Token], setting: &Setting) {
-        if self.script.powershell {
-            let block = |token: &Token| {
-                matches!(token.kind, TokenKind::Keyword | TokenKind::Operator("(" | ")"))
-                    || self.source[token.word.span.clone()].starts_with(['{', '@', '['])
+    fn links(&mut self) -> Option<Vec<Link>> {
+        let mut links = vec![self.link(Joint::Sequence)?];
+        loop {
+            let joint = match self.sign() {
+                Some("&&") => Joint::And,
+                Some("||") => Joint::Or,
+                _ => return Some(links),
             };
-            self.script.understood &= !tokens.iter().any(block);
-            self.split(tokens, setting);
-        } else if let Some(program) = tree(tokens) {
-            let items: Vec<_> = program.complete_commands.into_iter().flat_map(|list| list.0).collect();
-            self.list(&ast::CompoundList(items), tokens, setting);
-        } else {
-            self.script.understood = false;
-            self.split(tokens, setting);
+            self.next();
+            self.skip_newlines();
+            links.push(self.link(joint)?);
         }
     }
 
-    /// Without a grammar: whatever stands between two operators is a part.
-    fn split(&mut self, tokens: &[Token], setting: &Setting) {
-        let separates = |token: &Token| matches!(token.kind, TokenKind::Operator(_) | TokenKind::Keyword);
-        let hides = |token: &Token| separates(token) && token.kind != TokenKind::Operator("&&");
-        let last_word = tokens.iter().rposition(|token| !separates(token)).unwrap_or(0);
-        let last_hiding = tokens[..last_word].iter().rposition(hides).unwrap_or(0);
-        let mut seen = 0;
-        for run in tokens.split_inclusive(separates) {
-            let command: Vec<&Token> = run.iter().filter(|token| !separates(token)).collect();
-            seen += run.len();
-            let hidden = seen <= last_hiding + 1 && last_hiding > 0;
-            self.simple(&command, &Setting { masked: setting.masked || hidden, ..setting.clone() });
-            let Some(last) = run.last() else { continue };
-            self.script.polls |= among(&last.word.text, "while until");
-            match last.kind {
-                TokenKind::Operator("&&") => self.joint = Joint::And,
-                TokenKind::Operator("||") => self.joint = Joint::Or,
-                TokenKind::Operator("|" | "|&") => self.joint = Joint::Pipe,
-                _ => {}
+    fn link(&mut self, joint: Joint) -> Option<Link> {
+        let mut link = Link { joint, negated: self.take("!"), stages: Vec::new() };
+        let times_a_subshell = self.is_at_word(Some("time")) && self.rest.get(1).and_then(Token::sign) == Some("(");
+        if times_a_subshell {
+            self.next();
+        }
+        loop {
+            let stage = self.stage()?;
+            let pipes_errors = self.take("|&");
+            link.stages.push(Stage { pipes_errors, ..stage });
+            if !pipes_errors && !self.take("|") {
+                return Some(link);
             }
+            self.skip_newlines();
         }
     }
 
-    fn list(&mut self, list: &ast::CompoundList, tokens: &[Token], outer: &Setting) {
-        for (index, ast::CompoundListItem(chain, separator)) in list.0.iter().enumerate() {
-            let last = index + 1 == list.0.len();
-            let background = matches!(separator, ast::SeparatorOperator::Async);
-            let last_or = chain.additional.iter().rposition(|link| matches!(link, AndOr::Or(_))).map(|at| at + 1);
-            for (position, (operator, pipeline)) in chain.iter().enumerate() {
-                if position > 0 {
-                    self.joint = if matches!(operator, ast::PipelineOperator::And) { Joint::And } else { Joint::Or };
-                }
-                // `set -e` stops only for the last command of a chain.
-                let ends_line = !background && (last || self.errexit && position == chain.additional.len());
-                let proven = ends_line && (last || position == 0) && last_or.is_none_or(|or| position > or);
-                let mut setting = outer.clone();
-                setting.background |= background;
-                setting.masked |= !proven || pipeline.bang;
-                setting.overruled |= !ends_line || last_or.is_some_and(|or| position < or);
-                self.pipeline(&pipeline.seq, tokens, &setting);
+    fn stage(&mut self) -> Option<Stage> {
+        let defines_function = self.is_at_word(None) && self.rest.get(1).and_then(Token::sign) == Some("(");
+        if self.sign().is_none() && !defines_function {
+            return self.simple();
+        }
+        let node = self.nested(|parser| if defines_function { parser.function() } else { parser.compound() })?;
+        let mut redirects = Vec::new();
+        while let Some(redirect) = self.redirect() {
+            redirects.push(redirect?);
+        }
+        Some(Stage { node, redirects, pipes_errors: false })
+    }
+
+    fn nested(&mut self, read: impl FnOnce(&mut Self) -> Option<Node>) -> Option<Node> {
+        self.depth += 1;
+        let node = if self.depth > MAX_DEPTH { None } else { read(self) };
+        self.depth -= 1;
+        node
+    }
+
+    /// The outer `None` says that no redirect comes next.
+    fn redirect(&mut self) -> Option<Option<Redirection>> {
+        self.rest.first().filter(|token| matches!(token.kind, TokenKind::Redirect { .. }))?;
+        Some(self.next()?.redirect(list_of))
+    }
+
+    fn simple(&mut self) -> Option<Stage> {
+        let (mut words, mut redirects) = (Vec::new(), Vec::new());
+        while !self.rest.is_empty() && self.sign().is_none() {
+            match self.redirect() {
+                Some(redirect) => redirects.push(redirect?),
+                None => words.push(self.word()?),
             }
+        }
+        let is_empty = words.is_empty() && redirects.is_empty();
+        (!is_empty).then_some(Stage { node: Node::Simple(words), redirects, pipes_errors: false })
+    }
+
+    fn compound(&mut self) -> Option<Node> {
+        match self.next()?.sign()? {
+            "{" => self.list_until("}").map(Node::Group),
+            "(" => self.list_until(")").map(Node::Subshell),
+            "if" => self.branches(),
+            "while" | "until" => Some(Node::Loop { condition: self.list_until("do")?, body: self.list_until("done")? }),
+            "for" => self.for_loop(),
+            "case" => self.case(),
+            "function" => self.function(),
+            _ => None,
         }
     }
 
-    fn pipeline(&mut self, commands: &[Command], tokens: &[Token], outer: &Setting) {
-        let last_filter = commands.iter().rposition(|command| !passes_all_on(command, tokens)).unwrap_or(0);
-        for (index, command) in commands.iter().enumerate() {
-            let mut setting = outer.clone();
-            if index > 0 {
-                self.joint = Joint::Pipe;
+    /// What follows `if` or `elif`.
+    fn branches(&mut self) -> Option<Node> {
+        let (condition, then) = (self.list_until("then")?, self.list()?);
+        let otherwise = match self.next()?.sign()? {
+            "fi" => List::new(),
+            "else" => self.list_until("fi")?,
+            "elif" => {
+                let stage = Stage { node: self.nested(Self::branches)?, redirects: Vec::new(), pipes_errors: false };
+                vec![Chain { links: vec![Link { stages: vec![stage], ..Link::default() }], background: false }]
             }
-            if index + 1 < commands.len() {
-                setting.masked |= !self.pipefail;
-                setting.overruled |= !self.pipefail;
-                setting.stdout_lost |= index < last_filter;
-            }
-            match command {
-                Command::Simple(simple) => {
-                    setting.stderr_follows = items(simple).any(|item| token_of_item(item, tokens).is_none());
-                    self.simple(
-                        &items(simple).filter_map(|item| token_of_item(item, tokens)).collect::<Vec<_>>(),
-                        &setting,
-                    );
-                }
-                Command::Compound(compound, redirects) => {
-                    for redirect in redirects.iter().flat_map(|list| &list.0) {
-                        match token_of_redirect(redirect, tokens) {
-                            Some(token) => {
-                                setting.redirect(token);
-                                self.substitutions(token, &setting);
-                            }
-                            None => setting.stderr_lost = setting.stdout_lost,
-                        }
-                    }
-                    self.compound(compound, tokens, &setting);
-                }
-                Command::Function(function) => self.compound(&function.body.0, tokens, &setting.aside()),
-                Command::ExtendedTest(..) => self.script.understood = false,
-            }
-        }
-    }
-
-    fn compound(&mut self, compound: &Compound, tokens: &[Token], setting: &Setting) {
-        // A branch or a loop's body may never have run.
-        let body = Setting { masked: true, ..setting.clone() };
-        match compound {
-            Compound::BraceGroup(group) => self.list(&group.list, tokens, setting),
-            Compound::Subshell(subshell) => {
-                let options = (self.errexit, self.pipefail);
-                self.list(&subshell.list, tokens, setting);
-                (self.errexit, self.pipefail) = options;
-            }
-            Compound::ForClause(clause) => {
-                for token in clause.values.iter().flatten().filter_map(|value| token_of(value, tokens)) {
-                    self.substitutions(token, setting);
-                }
-                self.list(&clause.body.list, tokens, &body);
-            }
-            Compound::CaseClause(clause) => {
-                token_of(&clause.value, tokens).into_iter().for_each(|token| self.substitutions(token, setting));
-                clause.cases.iter().flat_map(|case| &case.cmd).for_each(|list| self.list(list, tokens, &body));
-            }
-            Compound::IfClause(clause) => {
-                self.list(&clause.condition, tokens, &setting.aside());
-                self.list(&clause.then, tokens, &body);
-                for branch in clause.elses.iter().flatten() {
-                    branch.condition.iter().for_each(|condition| self.list(condition, tokens, &setting.aside()));
-                    self.list(&branch.body, tokens, &body);
-                }
-            }
-            Compound::WhileClause(clause) | Compound::UntilClause(clause) => {
-                let first = self.script.parts.len();
-                self.list(&clause.0, tokens, &setting.aside());
-                self.script.polls |= self.script.parts.get(first).map(Part::program) != Some("read");
-                self.list(&clause.1.list, tokens, &body);
-            }
-            Compound::Arithmetic(_) | Compound::ArithmeticForClause(_) | Compound::Coprocess(_) => {
-                self.script.understood = false;
-            }
-        }
-    }
-
-    pub fn substitutions(&mut self, token: &Token, setting: &Setting) {
-        token.substitutions.iter().for_each(|tokens| self.tokens(tokens, &setting.aside()));
-    }
-}
-
-/// The grammar sees only keywords and operators. Each word is a placeholder whose position is its token's index.
-fn tree(tokens: &[Token]) -> Option<ast::Program> {
-    use brush_parser::Token::{Operator, Word};
-    if !within_limits(tokens) {
-        return None;
-    }
-    let mut outline = Vec::with_capacity(tokens.len() + 2);
-    for (index, token) in tokens.iter().enumerate() {
-        let position = Arc::new(SourcePosition { index, line: 1, column: 1 });
-        let span = SourceSpan { start: position.clone(), end: position };
-        let opens = |keyword: &Token| keyword.kind == TokenKind::Keyword && among(&keyword.word.text, "for case");
-        let text = match token.kind {
-            TokenKind::Operator(operator) => {
-                outline.push(Operator(operator.to_owned(), span));
-                continue;
-            }
-            TokenKind::Redirect { .. } => {
-                outline.push(Operator(">".to_owned(), span.clone()));
-                "w"
-            }
-            TokenKind::Keyword => &token.word.text,
-            TokenKind::Word if index >= 2 && opens(&tokens[index - 2]) && among(&token.word.text, "in do") => {
-                &token.word.text
-            }
-            TokenKind::Word => "w",
+            _ => return None,
         };
-        outline.push(Word(text.to_owned(), span));
+        Some(Node::If { condition, then, otherwise })
     }
-    brush_parser::parse_tokens(&outline, &ParserOptions::default()).ok()
-}
 
-/// Keeps the recursive grammar off the end of the stack.
-fn within_limits(tokens: &[Token]) -> bool {
-    let (mut closers, mut cases) = (Vec::new(), 0);
-    tokens.iter().all(|token| {
-        let text = match token.kind {
-            TokenKind::Operator(operator) => operator,
-            TokenKind::Keyword => &token.word.text,
-            _ => return true,
-        };
-        match text {
-            "(" => closers.push(")"),
-            "{" => closers.push("}"),
-            "if" => closers.push("fi"),
-            "for" | "while" | "until" => closers.push("done"),
-            "case" => {
-                cases += 1;
-                closers.push("esac");
+    fn for_loop(&mut self) -> Option<Node> {
+        let (variable, mut values) = (self.word()?.text, Vec::new());
+        if self.is_at_word(Some("in")) {
+            self.next();
+            while self.is_at_word(None) {
+                values.push(self.word()?);
             }
-            _ => drop(closers.pop_if(|closer| *closer == text)),
         }
-        closers.len() <= MAX_DEPTH && cases <= MAX_CASES
-    })
-}
-
-fn items(simple: &ast::SimpleCommand) -> impl Iterator<Item = Result<&ast::Word, &Item>> {
-    let before = simple.prefix.iter().flat_map(|prefix| &prefix.0).map(Err);
-    before.chain(simple.word_or_name.iter().map(Ok)).chain(simple.suffix.iter().flat_map(|suffix| &suffix.0).map(Err))
-}
-
-fn token_of<'t>(word: &ast::Word, tokens: &'t [Token]) -> Option<&'t Token> {
-    tokens.get(word.loc.as_ref()?.start.index)
-}
-
-fn token_of_item<'t>(item: Result<&ast::Word, &Item>, tokens: &'t [Token]) -> Option<&'t Token> {
-    match item {
-        Ok(word) | Err(Item::Word(word)) => token_of(word, tokens),
-        Err(Item::IoRedirect(redirect)) => token_of_redirect(redirect, tokens),
-        Err(_) => None,
+        self.take(";");
+        self.skip_newlines();
+        self.expect("do")?;
+        Some(Node::For { variable, values, body: self.list_until("done")? })
     }
-}
 
-/// None for the `2>&1` that the grammar adds for `|&`.
-fn token_of_redirect<'t>(redirect: &ast::IoRedirect, tokens: &'t [Token]) -> Option<&'t Token> {
-    match redirect {
-        ast::IoRedirect::File(_, _, ast::IoFileRedirectTarget::Filename(word)) => token_of(word, tokens),
-        _ => None,
+    fn case(&mut self) -> Option<Node> {
+        let (subject, mut branches) = (self.word()?, Vec::new());
+        self.word().filter(|word| word.text == "in")?;
+        loop {
+            self.skip_newlines();
+            if self.take("esac") {
+                return Some(Node::Case { subject, branches });
+            }
+            // The patterns run nothing.
+            while self.next()?.sign() != Some(")") {}
+            branches.push(self.list()?);
+            if self.sign().is_some_and(|sign| sign.starts_with(';')) {
+                self.next();
+            }
+        }
     }
-}
 
-/// Whether an error that is piped into this command would still be seen.
-fn passes_all_on(command: &Command, tokens: &[Token]) -> bool {
-    let Command::Simple(simple) = command else { return false };
-    let mut own = items(simple).filter_map(|item| token_of_item(item, tokens));
-    own.next().is_some_and(|first| among(&first.word.text, "tail head tee cat less more sort uniq nl tac cut tr"))
-        && own.all(|token| token.kind == TokenKind::Word)
+    fn function(&mut self) -> Option<Node> {
+        let name = self.word()?.text;
+        if self.take("(") {
+            self.expect(")")?;
+        }
+        self.skip_newlines();
+        self.sign()?;
+        Some(Node::Function { name, body: Box::new(self.stage()?) })
+    }
 }

@@ -1,18 +1,21 @@
 //! Cuts a command line into tokens.
 //!
-//! brush-parser supplies the grammar but not the tokens: its tokenizer counts characters rather than bytes, copies
-//! heredocs a character at a time, recurses without a limit, and gives nothing for broken input or PowerShell.
+//! No library does this job: Moth needs spans in bytes, bounded recursion, and tokens for broken lines and PowerShell.
 
 use std::ops::Range;
 
-use super::{Word, among};
+use super::Dialect;
+use super::tree::{Expansion, List, RawWord, Redirection};
 
 pub const MAX_DEPTH: usize = 12;
 const MAX_TOKENS: usize = 4096;
 
 const OPERATORS: [&str; 12] = ["&&", "||", "|&", ";;&", ";;", ";&", "|", "&", ";", "(", ")", "\n"];
 const REDIRECTS: [&str; 12] = ["&>>", "&>", "<<<", "<<-", "<<", "<&", "<>", "<", ">>", ">&", ">|", ">"];
-const KEYWORDS: &str = "if then elif else fi while until for do done case esac function { } !";
+const KEYWORDS: [&str; 16] = [
+    "if", "then", "elif", "else", "fi", "while", "until", "for", "do", "done", "case", "esac", "function", "{", "}",
+    "!",
+];
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum TokenKind {
@@ -30,16 +33,52 @@ pub enum TokenKind {
 #[derive(Debug)]
 pub struct Token {
     pub kind: TokenKind,
-    pub word: Word,
+    /// Without its quotes. For a redirect, this and the rest are its target's.
+    pub text: String,
+    pub span: Range<usize>,
+    pub expansions: Vec<Expansion>,
     /// The tokens of each command substitution in it.
     pub substitutions: Vec<Vec<Token>>,
+}
+
+/// Makes a tree of the tokens of a substitution.
+type ListOf = fn(&[Token]) -> Option<List>;
+
+impl Token {
+    pub fn bare(kind: TokenKind, text: &str, span: Range<usize>) -> Self {
+        Self { kind, text: text.to_owned(), span, expansions: Vec::new(), substitutions: Vec::new() }
+    }
+
+    /// The operator or keyword that it is.
+    pub fn sign(&self) -> Option<&str> {
+        match self.kind {
+            TokenKind::Operator(operator) => Some(operator),
+            TokenKind::Keyword => Some(&self.text),
+            TokenKind::Word | TokenKind::Redirect { .. } => None,
+        }
+    }
+
+    pub fn word(&self, list_of: ListOf) -> Option<RawWord> {
+        let substitutions = self.substitutions.iter().map(|tokens| list_of(tokens)).collect::<Option<_>>()?;
+        Some(RawWord {
+            text: self.text.clone(),
+            span: self.span.clone(),
+            expansions: self.expansions.clone(),
+            substitutions,
+        })
+    }
+
+    pub fn redirect(&self, list_of: ListOf) -> Option<Redirection> {
+        let TokenKind::Redirect { descriptor, operator, body } = self.kind.clone() else { return None };
+        Some(Redirection { descriptor, operator, target: self.word(list_of)?, body })
+    }
 }
 
 pub struct Lexer<'a> {
     /// Ends where the text to be read ends; positions count from the start of the whole command.
     pub source: &'a str,
     pub at: usize,
-    pub powershell: bool,
+    pub dialect: Dialect,
     pub depth: usize,
     /// Something was left open, or a limit was passed.
     pub broken: bool,
@@ -47,8 +86,16 @@ pub struct Lexer<'a> {
 }
 
 impl<'a> Lexer<'a> {
-    pub fn new(source: &'a str, at: usize, powershell: bool) -> Self {
-        Self { source, at, powershell, depth: 0, broken: false, count: 0 }
+    pub fn new(source: &'a str, dialect: Dialect) -> Self {
+        Self { source, at: 0, dialect, depth: 0, broken: false, count: 0 }
+    }
+
+    pub fn is_powershell(&self) -> bool {
+        self.dialect == Dialect::PowerShell
+    }
+
+    pub fn escape(&self) -> u8 {
+        if self.is_powershell() { b'`' } else { b'\\' }
     }
 
     pub fn rest(&self) -> &'a str {
@@ -85,10 +132,10 @@ impl<'a> Lexer<'a> {
                 TokenKind::Operator(")") if parentheses > 0 => parentheses -= 1,
                 TokenKind::Operator(")") if enclosed && cases == 0 => return tokens,
                 TokenKind::Redirect { operator: "<<" | "<<-", .. } => heredocs.push(tokens.len()),
-                TokenKind::Word => match &self.source[token.word.span.clone()] {
+                TokenKind::Word => match &self.source[token.span.clone()] {
                     "[[" if starts_command => in_test = true,
                     "]]" => in_test = false,
-                    raw if starts_command && among(raw, KEYWORDS) => {
+                    raw if starts_command && KEYWORDS.contains(&raw) => {
                         cases += i32::from(raw == "case") - i32::from(raw == "esac");
                         token.kind = TokenKind::Keyword;
                     }
@@ -104,7 +151,7 @@ impl<'a> Lexer<'a> {
 
     /// Returns whether anything is left.
     fn skip_blanks(&mut self) -> bool {
-        let escape = if self.powershell { b'`' } else { b'\\' };
+        let escape = self.escape();
         loop {
             self.at += match self.rest().as_bytes() {
                 [] => return false,
@@ -123,10 +170,9 @@ impl<'a> Lexer<'a> {
         let operator = OPERATORS.into_iter().chain(REDIRECTS).find(|operator| rest.starts_with(operator));
         if let Some(operator) = operator.filter(|_| in_test) {
             self.at += operator.len();
-            let word = Word { text: operator.to_owned(), span: start..self.at };
-            return Token { kind: TokenKind::Word, word, substitutions: Vec::new() };
+            return Token::bare(TokenKind::Word, operator, start..self.at);
         }
-        if !self.powershell && (rest.starts_with("<(") || rest.starts_with(">(") || is_arithmetic(rest)) {
+        if !self.is_powershell() && (rest.starts_with("<(") || rest.starts_with(">(") || is_arithmetic(rest)) {
             return self.word();
         }
         let descriptor = rest.bytes().next().filter(u8::is_ascii_digit).map(|digit| digit - b'0');
@@ -135,13 +181,12 @@ impl<'a> Lexer<'a> {
             self.at = self.source.len() - after.len() + operator.len();
             self.skip_blanks();
             let target = self.word();
-            self.broken |= target.word.span.is_empty();
+            self.broken |= target.span.is_empty();
             return Token { kind: TokenKind::Redirect { descriptor, operator, body: None }, ..target };
         }
         let Some(operator) = operator else { return self.word() };
         self.at += operator.len();
-        let word = Word { text: String::new(), span: start..self.at };
-        Token { kind: TokenKind::Operator(operator), word, substitutions: Vec::new() }
+        Token::bare(TokenKind::Operator(operator), "", start..self.at)
     }
 
     /// Reads a heredoc's body. As in bash, the end of the text also ends it.
@@ -151,13 +196,13 @@ impl<'a> Lexer<'a> {
         for line in self.rest().split_inclusive('\n') {
             self.at += line.len();
             let line = if *operator == "<<-" { line.trim_start_matches('\t') } else { line };
-            if line.strip_prefix(&token.word.text).is_some_and(|rest| matches!(rest, "" | "\n" | "\r\n" | "\r")) {
+            if line.strip_prefix(&token.text).is_some_and(|rest| matches!(rest, "" | "\n" | "\r\n" | "\r")) {
                 break;
             }
             end = self.at;
         }
         *body = Some(start..end);
-        if token.word.span.len() == token.word.text.len() {
+        if token.span.len() == token.text.len() {
             self.within(start..end, |lexer| lexer.expansions(&mut token.substitutions));
         }
     }
@@ -187,10 +232,10 @@ pub fn is_arithmetic(text: &str) -> bool {
 
 pub fn starts_command(before: &[Token]) -> bool {
     match before {
-        [.., keyword, _] if keyword.kind == TokenKind::Keyword && keyword.word.text == "function" => true,
+        [.., keyword, _] if keyword.kind == TokenKind::Keyword && keyword.text == "function" => true,
         [.., last] => match last.kind {
             TokenKind::Operator(_) => true,
-            TokenKind::Keyword => !among(&last.word.text, "for case function"),
+            TokenKind::Keyword => !matches!(last.text.as_str(), "for" | "case" | "function"),
             TokenKind::Word | TokenKind::Redirect { .. } => false,
         },
         [] => true,

@@ -1,46 +1,54 @@
 //! Reads one word: removes its quotes, and finds the commands that run inside it.
 
-use super::Word;
 use super::lex::{Lexer, MAX_DEPTH, Token, TokenKind, is_arithmetic};
+use super::tree::Expansion;
 
 type Substitutions = Vec<Vec<Token>>;
 
 impl Lexer<'_> {
     pub fn word(&mut self) -> Token {
         let start = self.at;
-        let (mut text, mut substitutions) = (String::new(), Vec::new());
-        let escape = if self.powershell { b'`' } else { b'\\' };
+        let mut word = Token::bare(TokenKind::Word, "", start..start);
         loop {
-            self.copy_until(&mut text, |byte| {
+            self.copy_until(&mut word.text, |byte| {
                 byte.is_ascii_whitespace()
                     || matches!(byte, b'\\' | b'`' | b'"' | b'$' | b'&'..=b')' | b';' | b'<' | b'>' | b'|')
             });
             let from = self.at;
             match self.rest().as_bytes() {
-                [first, ..] if *first == escape => self.escaped(&mut text),
-                [b'\'', ..] => self.single_quoted(&mut text),
-                [b'"', ..] => self.double_quoted(&mut text, &mut substitutions),
-                [b'$', b'\'', ..] => self.ansi_quoted(&mut text),
+                [first, ..] if *first == self.escape() => self.escaped(&mut word.text),
+                [b'\'', ..] => self.single_quoted(&mut word.text),
+                [b'"', ..] => self.double_quoted(&mut word),
+                [b'$', b'\'', ..] => self.ansi_quoted(&mut word.text),
                 [b'$' | b'`' | b'\\' | 0x0c, ..] => {
-                    self.expansion(&mut substitutions);
-                    text.push_str(&self.source[from..self.at]);
+                    self.expansion(&mut word.substitutions);
+                    self.keep_expansion(&mut word, from, false);
                 }
                 [b'<' | b'>', b'(', ..] if from == start => {
-                    self.substitution(&mut substitutions);
-                    text.push_str(&self.source[from..self.at]);
+                    self.substitution(&mut word.substitutions);
+                    self.keep_expansion(&mut word, from, false);
                 }
                 // An array, an extended glob or arithmetic.
                 [b'(', ..]
-                    if text.ends_with(['=', '@', '!', '?', '+', '*'])
+                    if word.text.ends_with(['=', '@', '!', '?', '+', '*'])
                         || from == start && is_arithmetic(self.rest()) =>
                 {
-                    self.bracketed(b'(', b')', &mut substitutions);
-                    text.push_str(&self.source[from..self.at]);
+                    self.bracketed(b'(', b')', &mut word.substitutions);
+                    self.keep_expansion(&mut word, from, false);
                 }
                 _ => break,
             }
         }
-        Token { kind: TokenKind::Word, word: Word { text, span: start..self.at }, substitutions }
+        Token { span: start..self.at, ..word }
+    }
+
+    /// Adds what has been passed since `from` to the word, as written. One character alone expands to nothing else.
+    fn keep_expansion(&self, word: &mut Token, from: usize, quoted: bool) {
+        let start = word.text.len();
+        word.text.push_str(&self.source[from..self.at]);
+        if self.at > from + 1 {
+            word.expansions.push(Expansion { span: from..self.at, in_text: start..word.text.len(), quoted });
+        }
     }
 
     fn copy_until(&mut self, text: &mut String, stops: impl Fn(u8) -> bool) {
@@ -63,7 +71,7 @@ impl Lexer<'_> {
         self.at += 1;
         self.copy_until(text, |byte| byte == b'\'');
         self.broken |= self.next_character().is_none();
-        if self.powershell && self.rest().starts_with('\'') {
+        if self.is_powershell() && self.rest().starts_with('\'') {
             text.push('\'');
         }
     }
@@ -85,19 +93,21 @@ impl Lexer<'_> {
         }
     }
 
-    fn double_quoted(&mut self, text: &mut String, substitutions: &mut Substitutions) {
+    fn double_quoted(&mut self, word: &mut Token) {
         self.at += 1;
         loop {
-            self.copy_until(text, |byte| matches!(byte, b'"' | b'\\' | b'$' | b'`'));
+            self.copy_until(&mut word.text, |byte| matches!(byte, b'"' | b'\\' | b'$' | b'`'));
             let from = self.at;
             match self.rest().as_bytes() {
                 [] => return self.give_up(),
                 [b'"', ..] => return self.at += 1,
-                [b'`', ..] if self.powershell => self.escaped(text),
-                [b'\\', b'"' | b'\\' | b'$' | b'`' | b'\n', ..] if !self.powershell => self.escaped(text),
+                [b'`', ..] if self.is_powershell() => self.escaped(&mut word.text),
+                [b'\\', b'"' | b'\\' | b'$' | b'`' | b'\n', ..] if !self.is_powershell() => {
+                    self.escaped(&mut word.text)
+                }
                 _ => {
-                    self.expansion(substitutions);
-                    text.push_str(&self.source[from..self.at]);
+                    self.expansion(&mut word.substitutions);
+                    self.keep_expansion(word, from, true);
                 }
             }
         }
@@ -119,6 +129,10 @@ impl Lexer<'_> {
                 let tokens = self.within(start..start + length, |lexer| lexer.tokens(false));
                 substitutions.extend(Some(tokens).filter(|tokens| !tokens.is_empty()));
             }
+            [b'$', b'?' | b'@' | b'*' | b'#' | b'$' | b'!' | b'0'..=b'9', ..] => self.at += 2,
+            [b'$', name @ ..] => {
+                self.at += 1 + name.iter().take_while(|byte| byte.is_ascii_alphanumeric() || **byte == b'_').count();
+            }
             _ => self.at += 1,
         }
     }
@@ -132,14 +146,14 @@ impl Lexer<'_> {
 
     fn bracketed(&mut self, open: u8, close: u8, substitutions: &mut Substitutions) {
         self.depth += 1;
-        let (mut unclosed, mut ignored) = (0, String::new());
+        let (mut unclosed, mut inside) = (0, Token::bare(TokenKind::Word, "", 0..0));
         loop {
             match self.rest().bytes().next() {
                 _ if self.depth > MAX_DEPTH => break self.give_up(),
                 None => break self.give_up(),
-                Some(b'\\') => self.escaped(&mut ignored),
-                Some(b'\'') => self.single_quoted(&mut ignored),
-                Some(b'"') => self.double_quoted(&mut ignored, substitutions),
+                Some(b'\\') => self.escaped(&mut inside.text),
+                Some(b'\'') => self.single_quoted(&mut inside.text),
+                Some(b'"') => self.double_quoted(&mut inside),
                 Some(b'$' | b'`') => self.expansion(substitutions),
                 Some(byte) => {
                     self.next_character();
@@ -150,6 +164,7 @@ impl Lexer<'_> {
                 }
             }
         }
+        substitutions.append(&mut inside.substitutions);
         self.depth -= 1;
     }
 

@@ -75,7 +75,3 @@ pub fn offers() -> impl Iterator<Item = Indexed> + Clone {
 pub fn failing_lines() -> impl Iterator<Item = Indexed> + Clone {
     indexed(&FAILS)
 }
-
-pub fn passing_lines() -> impl Iterator<Item = Indexed> + Clone {
-    indexed(&PASSES)
-}

@@ -35,6 +35,11 @@ impl Role {
     pub fn only_reads(self) -> bool {
         matches!(self, Self::Read | Self::Wait)
     }
+
+    /// One of the things that are done again and again in any project.
+    pub fn is_job(self) -> bool {
+        matches!(self, Self::Check | Self::Format | Self::Build | Self::Test | Self::Install)
+    }
 }
 
 /// The farthest place that a command changes or asks. Downloading a package does not count.
@@ -48,6 +53,13 @@ pub enum Reach {
     /// It may reach anywhere.
     #[default]
     Unknown,
+}
+
+impl Reach {
+    /// The reach of two things together. Knowing that one goes beyond the machine says more than knowing nothing.
+    pub fn or_farther(self, other: Self) -> Self {
+        if self == Self::Beyond || other == Self::Beyond { Self::Beyond } else { self.max(other) }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -110,6 +122,8 @@ pub enum Trait {
     Displays,
     /// In a pipe, passes on enough of its input to show how the run ended.
     PassesOn,
+    /// In a pipe, passes on only the start of its input.
+    KeepsStart,
     /// Prints nothing when it passes, and a report when it fails.
     Quiet,
     /// Puts its own name before each complaint, and prints no other error.

@@ -7,6 +7,7 @@ pub mod builtin;
 mod format;
 mod kinds;
 mod manifest;
+pub mod names;
 pub mod pattern;
 mod usage;
 
@@ -44,7 +45,8 @@ impl ProjectTools {
     }
 
     fn objection_to(&self, tool: &Tool) -> Option<String> {
-        let is_taken = |name: &&String| known(name).is_some_and(|tool| tool.is_described()) || self.find(name).is_some();
+        let is_taken =
+            |name: &&String| known(name).is_some_and(|tool| tool.is_described()) || self.find(name).is_some();
         if self.0.len() == MAX_PROJECT_TOOLS {
             Some(format!("a project may have {MAX_PROJECT_TOOLS} tools"))
         } else if tool.forms.len().max(tool.fails.len()).max(tool.passes.len()) > MAX_PROJECT_FORMS {

@@ -83,6 +83,11 @@ impl Usage {
         }
     }
 
+    /// Gives it the role and reach of the script that it runs.
+    pub fn assume(&mut self, role: Role, reach: Reach) {
+        (self.role, self.reach) = (role, Some(reach.or_farther(self.reach.unwrap_or(Reach::Checkout))));
+    }
+
     /// The reach that a form gave, whatever the role.
     pub fn stated_reach(&self) -> Option<Reach> {
         self.reach
@@ -121,6 +126,26 @@ impl Usage {
             Some(sign) => Some((at, sign + 1)),
             None => (at + 1 < arguments.len()).then_some((at + 1, 0)),
         }
+    }
+
+    /// The position of the code that a flag gives it. The flag may end a cluster, as in `bash -lc`.
+    pub fn code_at(&self, arguments: &[&str]) -> Option<usize> {
+        let gives_code = |flag: &str| {
+            let is_cluster = flag.len() <= 5
+                && flag.strip_prefix('-').is_some_and(|letters| letters.chars().all(char::is_lowercase));
+            let last_letter = flag.chars().last().filter(|_| is_cluster).map(|letter| format!("-{letter}"));
+            [Some(flag), last_letter.as_deref()]
+                .into_iter()
+                .flatten()
+                .any(|flag| self.lists(|form| &form.code_flags, flag))
+        };
+        if self.forms().all(|form| form.code_flags.is_empty()) {
+            return None;
+        }
+        // After a script's name, the flags are the script's.
+        let own = self.operands.first().map_or(arguments.len(), |first| first + 1);
+        let at = arguments[..own].iter().position(|word| !word.contains('=') && gives_code(word))?;
+        (at + 1 < arguments.len()).then_some(at + 1)
     }
 
     /// The position of the command that this call only starts.

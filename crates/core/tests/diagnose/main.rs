@@ -1,10 +1,10 @@
 //! Diagnosis against captured and written errors. The labels are model-labelled.
 
-mod masked;
 mod properties;
 
 use std::collections::HashMap;
 
+use moth_core::command::CommandLine;
 use moth_core::diagnose::{Failure, Observation, Stack, examine};
 use moth_core::redact::redact;
 
@@ -32,7 +32,14 @@ fn written() -> Vec<Sample> {
 }
 
 fn observed_with(output: &str, command: Option<&str>, hints: &str) -> Observation {
-    examine(&Failure { output: &redact(output), command: command.map(redact).as_ref(), exit_code: Some(1), hints })
+    let (output, line, command) = (redact(output), command.map(CommandLine::of), command.map(redact));
+    examine(&Failure {
+        command: command.as_ref(),
+        line: line.as_ref(),
+        exit_code: Some(1),
+        hints,
+        ..Failure::of(&output)
+    })
 }
 
 fn observation(output: &str) -> Observation {

@@ -1,7 +1,6 @@
 use std::sync::LazyLock;
 
 use moth_core::base::text;
-use moth_core::diagnose::shows_failure;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
@@ -48,7 +47,6 @@ proptest! {
                 output += &format!("{head}{odd}{}\n", if cut % 2 == 0 { tail } else { "" });
             }
         }
-        shows_failure(&output);
         let found = observation(&output);
         prop_assert_eq!(found.key_line.is_empty(), output.trim().is_empty(), "{:?}", output);
         prop_assert!(found.key_line.chars().count() <= 400 && found.context.len() <= 4000 && found.files.len() <= 8);

@@ -1,8 +1,8 @@
 //! Corrects a subcommand, flag or value that the tool refused, from its own suggestions and its known vocabulary.
 
 use super::case::{Case, Patch};
+use super::old_shell::{Word, among};
 use super::{spelling, vocabulary};
-use crate::shell::{Word, among};
 
 /// In lower case. One of these must be in the complaint, which could otherwise be about anything.
 const SUBJECTS: &str = "command option flag argument predicate primary choice token phase target feature package task parameter \

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use super::Attempt;
 use super::nearby::Vicinity;
+use super::old_shell::{self as shell, Joint, Part, Script, Word, among};
 use crate::base::lookup::{Entry, Lookup};
 use crate::base::paths;
 use crate::base::text;
-use crate::shell::{self, Joint, Part, Script, Word, among};
 
 /// Stretches of the command, each with the text that replaces it.
 pub type Patch = Vec<(Range<usize>, String)>;

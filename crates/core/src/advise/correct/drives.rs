@@ -1,10 +1,10 @@
 //! Corrects a Windows path on a drive that does not exist.
 
 use super::case::{Case, Patch};
+use super::old_shell::Effect;
 use super::{files, spelling};
 use crate::base::lookup::Lookup;
 use crate::base::paths;
-use crate::shell::Effect;
 
 pub fn correct(case: &Case<'_>) -> Option<Patch> {
     if !case.says("cannot find drive") && !case.says("cannot find the drive") || files::deletes(case.part) {

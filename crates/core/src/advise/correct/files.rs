@@ -3,8 +3,8 @@
 use super::case::{Case, Patch};
 use super::interpreter;
 use super::nearby::Vicinity;
+use super::old_shell::{Effect, Joint, Part, Word, among};
 use crate::base::paths;
-use crate::shell::{Effect, Joint, Part, Word, among};
 
 /// Programs that only read the paths which they cannot find.
 const CONSUMERS: &str = "cd pushd source . pytest python node bash sh zsh ruby php perl java javac gcc g++ cc clang rustc go tsc \

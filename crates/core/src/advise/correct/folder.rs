@@ -1,9 +1,9 @@
 //! Corrects a build tool that was run outside the folder of its manifest.
 
 use super::case::{Case, Patch};
+use super::old_shell::{Effect, Joint, among};
 use super::{scripts, spelling};
 use crate::base::paths;
-use crate::shell::{Effect, Joint, among};
 
 /// Tools, their manifests, and what they say in lower case when they find none.
 const MANIFESTS: [(&str, &str, &[&str]); 12] = [

@@ -1,9 +1,9 @@
 //! Corrects the name of a branch, tag or remote from git's own files, and a few misuses that git explains.
 
 use super::case::{Case, Patch};
+use super::old_shell::{Effect, among};
 use super::{spelling, vocabulary};
 use crate::base::paths;
-use crate::shell::{Effect, among};
 
 const MAX_REFS: usize = 2_000;
 

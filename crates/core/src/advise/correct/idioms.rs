@@ -1,8 +1,8 @@
 //! Corrects well-known misuses of everyday tools, among them BSD flags given to GNU tools and the reverse.
 
 use super::case::{Case, Patch};
+use super::old_shell::{Word, among};
 use crate::base::paths;
-use crate::shell::{Word, among};
 
 pub fn correct(case: &Case<'_>) -> Option<Patch> {
     let (part, program) = (case.part, case.program()?);

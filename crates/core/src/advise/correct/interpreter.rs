@@ -1,9 +1,9 @@
 //! Corrects how a script is run: its execute bit, its interpreter, its virtual environment.
 
 use super::case::{Case, Patch};
+use super::old_shell::{self as shell, Word, among, base_name};
 use super::spelling;
 use crate::base::paths;
-use crate::shell::{self, Word, among, base_name};
 
 const ENVIRONMENTS: [&str; 3] = [".venv", "venv", "env"];
 const STANDARD_MODULES: &str = "unittest json.tool http.server venv ensurepip compileall py_compile doctest timeit cProfile \

@@ -10,6 +10,7 @@ mod git;
 mod idioms;
 mod interpreter;
 mod nearby;
+mod old_shell;
 mod program;
 mod scripts;
 mod spelling;
@@ -22,7 +23,7 @@ use crate::base::lookup::Lookup;
 use crate::base::paths;
 use crate::base::text;
 use crate::redact::{self, Redacted};
-use crate::shell::{self, Risk, Script};
+use old_shell::{self as shell, Risk, Script};
 
 const MAX_COMMAND_BYTES: usize = 32 * 1024;
 const MAX_OUTPUT_BYTES: usize = 16 * 1024;

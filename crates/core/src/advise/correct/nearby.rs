@@ -1,9 +1,9 @@
 //! Finds the real path nearest to a missing one, by listing a few folders.
 
+use super::old_shell::among;
 use super::spelling::{self, Slip};
 use crate::base::lookup::Lookup;
 use crate::base::paths;
-use crate::shell::among;
 
 const MAX_DEPTH: usize = 4;
 const MAX_LISTINGS: usize = 96;

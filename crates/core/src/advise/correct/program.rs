@@ -2,10 +2,10 @@
 
 use super::case::{Case, Patch};
 use super::interpreter;
+use super::old_shell::{Word, among};
 use super::spelling::{self, Slip};
 use super::vocabulary::{self, BUILTINS, CMDLETS, EVERYDAY_PROGRAMS, OTHER_PROGRAMS};
 use crate::base::paths;
-use crate::shell::{Word, among};
 
 /// A missing program, the program that stands in for it, and how that is called. The first that is installed wins.
 const STAND_INS: [(&str, &str, &str); 18] = [

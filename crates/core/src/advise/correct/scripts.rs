@@ -1,9 +1,9 @@
 //! Corrects the name of a package script or a make target, from the manifest that defines them.
 
 use super::case::{Case, Patch};
+use super::old_shell::{Word, among};
 use super::{spelling, vocabulary};
 use crate::base::paths;
-use crate::shell::{Word, among};
 
 const RUNNERS: &str = "npm pnpm yarn bun";
 

@@ -1,6 +1,6 @@
 //! Decides whether one word is a slip of the fingers for another.
 
-use crate::shell;
+use super::old_shell as shell;
 
 const MAX_WORD_BYTES: usize = 120;
 

@@ -1,6 +1,6 @@
 //! The words of common tools, for when a tool refuses one without offering another. Lists are space-separated.
 
-use crate::shell::Part;
+use super::old_shell::Part;
 
 pub const BUILTINS: &str = "cd echo export source pwd printf alias exit";
 /// What a mistyped program may be corrected to.

@@ -4,6 +4,7 @@ use super::format::Rule;
 use super::{Explanation, Rules, facts, matching, template};
 use crate::base::lookup::Blind;
 use crate::base::text;
+use crate::command::CommandLine;
 use crate::diagnose::{self, Failure};
 use crate::redact::redact;
 
@@ -60,7 +61,8 @@ impl Rules {
         let exit = output.trim_end().strip_suffix(']').and_then(|rest| rest.rsplit_once("[exit code "));
         let (output, exit_code) = exit.map_or((output, Some(1)), |(output, code)| (output, code.parse().ok()));
         let output = redact(output);
-        let failure = Failure { output: &output, command: command.as_ref(), exit_code, hints: "" };
+        let line = command.as_deref().map(CommandLine::of);
+        let failure = Failure { command: command.as_ref(), line: line.as_ref(), exit_code, ..Failure::of(&output) };
         let observation = diagnose::examine(&failure);
         (text::one_line(&observation.key_line, 160), self.explain(&observation, &failure, "/", &Blind))
     }

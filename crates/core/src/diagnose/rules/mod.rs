@@ -196,11 +196,9 @@ impl Explainer<'_> {
         Facts {
             captures,
             file: self.observation.files.first().map(String::as_str),
-            command: self.failure.command.map_or("", Redacted::as_str),
+            suspects: self.failure.suspects(),
             cwd: self.cwd,
             lookup: self.lookup,
-            js_commands: Default::default(),
-            py_commands: Default::default(),
         }
     }
 

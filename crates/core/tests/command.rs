@@ -1,15 +1,27 @@
 //! Command lines, and what Moth makes of them.
 
-use moth_core::shell::{Effect, Joint, Part, Risk, is_reading_verb, is_writing_verb, parse, quote};
+use moth_core::base::lookup::{Blind, Entry, Lookup};
+use moth_core::command::{Command, CommandLine, Effect, Surroundings};
+use moth_core::shell::{Joint, quote};
+use moth_core::tools::names::{is_reading_verb, is_writing_verb};
+use moth_core::tools::{Reach, Risk, Role};
 use proptest::prelude::*;
 
+fn parse(text: &str) -> CommandLine {
+    CommandLine::resolve(text, &Surroundings { root: "/app", cwd: "/app", ..Surroundings::blind() })
+}
+
+fn last(text: &str) -> Command {
+    parse(text).commands.pop().unwrap()
+}
+
 fn spans(command: &str) -> Vec<&str> {
-    parse(command).parts.iter().map(|part| &command[part.span.clone()]).collect()
+    parse(command).commands.iter().map(|part| &command[part.span.clone()]).collect()
 }
 
 /// One character a part: `x` where the test holds.
-fn marks(command: &str, test: fn(&Part) -> bool) -> String {
-    parse(command).parts.iter().map(|part| if test(part) { 'x' } else { '.' }).collect()
+fn marks(command: &str, test: fn(&Command) -> bool) -> String {
+    parse(command).commands.iter().map(|part| if test(part) { 'x' } else { '.' }).collect()
 }
 
 #[test]
@@ -20,16 +32,16 @@ fn parts_are_the_simple_commands() {
         ("if a; then b; elif c; then d; else e; fi", &["a", "b", "c", "d", "e"]),
         ("for f in $(ls); do wc $f; done", &["ls", "wc $f"]),
         ("case $x in a|b) one;; *) two;; esac", &["one", "two"]),
-        ("f() { a; }; function g { b; }; (f)", &["a", "b", "f"]),
+        ("f() { a; }; function g { b; }; (f)", &["a", "b"]),
         ("cat <<'EOF' | wc\n$(rm x) && b\nEOF\nls", &["cat", "wc", "ls"]),
         (
             "git commit -m \"$(cat <<'EOF'\nit's (not\nEOF\n)\" && ls",
-            &["git commit -m \"$(cat <<'EOF'\nit's (not\nEOF\n)\"", "ls"],
+            &["cat", "git commit -m \"$(cat <<'EOF'\nit's (not\nEOF\n)\"", "ls"],
         ),
-        ("bash -lc 'cd a && make' | tail", &["cd a", "make", "tail"]),
+        ("bash -lc 'cd a && make' | tail", &["bash -lc 'cd a && make'", "cd a", "make", "tail"]),
         ("a \\\n -b # c; d\r\n\r\ne\r\n", &["a \\\n -b", "e"]),
         ("[[ -f a && b < c ]] && x=(1 2) && ((i++))", &["[[ -f a && b < c ]]", "x=(1 2)", "((i++))"]),
-        ("diff <(a) <(b); echo done if", &["diff <(a) <(b)", "echo done if"]),
+        ("diff <(a) <(b); echo done if", &["a", "b", "diff <(a) <(b)", "echo done if"]),
         ("Get-Content \"M:\\a\\\" | Select-Object -First 1", &["Get-Content \"M:\\a\\\"", "Select-Object -First 1"]),
         ("", &[]),
     ] {
@@ -41,13 +53,13 @@ fn parts_are_the_simple_commands() {
 #[test]
 fn words_joints_and_heredocs() {
     let command = "a \"b c\"'d'\\ e $'f\\n' || g <<-END | h && i\n\tbody\n\tEND";
-    let parts = parse(command).parts;
+    let parts = parse(command).commands;
     assert_eq!(parts[0].arguments().iter().map(|word| word.text.as_str()).collect::<Vec<_>>(), ["b cd e", "f\n"]);
     assert_eq!(
         parts.iter().map(|part| part.joint).collect::<Vec<_>>(),
         [Joint::Sequence, Joint::Or, Joint::Pipe, Joint::And]
     );
-    assert_eq!(&command[parts[1].stdin_text.clone().unwrap()], "\tbody\n");
+    assert_eq!(parts[1].input.as_deref(), Some("\tbody\n"));
     assert_eq!(marks("a & b; (c; d) &", |part| part.background), "x.xx");
 }
 
@@ -59,7 +71,9 @@ fn broken_text_is_split_and_taken_to_write() {
         let script = parse(command);
         assert_eq!(spans(command), parts);
         assert!(
-            !script.understood && !script.only_reads() && script.parts.iter().all(|part| part.effect == Effect::Writes)
+            !script.understood
+                && !script.only_reads()
+                && script.commands.iter().all(|part| part.effect == Effect::Writes)
         );
     }
 }
@@ -78,7 +92,7 @@ fn the_program_is_found_behind_wrappers() {
         ("C:\\tools\\node.exe a.js", "node"),
         ("A=1", ""),
     ] {
-        assert_eq!(parse(command).parts[0].program(), program);
+        assert_eq!(parse(command).commands[0].program(), program);
     }
 }
 
@@ -90,9 +104,15 @@ fn exit_codes_and_errors_can_be_hidden() {
         ("a; b\nc", "xx."),
         ("a || b && c", "xx."),
         ("set -o pipefail && a | b", "..."),
-        ("set -e; a; b && c; d", "x.xx."),
+        ("set -e; a; b && c; d", "..xx."),
         ("(a && b) | c", "xx."),
         ("if a; then b; fi", "xx"),
+        ("a || exit 1; b", ".x."),
+        ("a || exit 0; b", "xxx"),
+        ("a; s=$?; b; exit $s", ".xxx"),
+        ("x=$(a)", ".x"),
+        ("f() { a && b; }; f", ".."),
+        ("bash -ec 'a; b'", "..."),
         ("! a", "x"),
         ("a &", "x"),
     ] {
@@ -102,10 +122,10 @@ fn exit_codes_and_errors_can_be_hidden() {
         ("a 2>/dev/null; a &>log; a >log 2>&1", "xxx"),
         ("a >log; a 2>&1 >log; a | grep b", "...."),
         ("a 2>&1 | tail; a 2>&1 | tee log", "...."),
-        ("a 2>&1 | tail | grep b; a |& wc", "x..x."),
+        ("a 2>&1 | tail | grep b >log; a |& wc >/dev/null", "x..x."),
         ("{ a; b; } 2>log", "xx"),
     ] {
-        assert_eq!(marks(command, |part| part.muted), muted, "{command}");
+        assert_eq!(marks(command, |part| !part.errors.may_show()), muted, "{command}");
     }
 }
 
@@ -113,7 +133,8 @@ fn exit_codes_and_errors_can_be_hidden() {
 fn effects() {
     let check = |effect, commands: &[&str]| {
         for command in commands {
-            assert_eq!(parse(command).parts[0].effect, effect, "{command}");
+            let greatest = parse(command).commands.iter().map(|command| command.effect).max();
+            assert_eq!(greatest, Some(effect), "{command}");
         }
     };
     check(
@@ -123,7 +144,6 @@ fn effects() {
             "git branch -a",
             "sed -n 1p a",
             "pip list",
-            "x --help",
             "ls 2>/dev/null >&2",
             "echo $(pwd)",
             "find . -exec grep a {} +",
@@ -141,6 +161,7 @@ fn effects() {
         &[
             "make",
             "bin/test a",
+            "x --help",
             "git branch new",
             "git stash",
             "echo $(make)",
@@ -163,7 +184,7 @@ fn effects() {
         ("mv a b", &["b", "a"]),
         ("cp x/a b/", &["b/a"]),
     ] {
-        let part = &parse(command).parts[0];
+        let part = &parse(command).commands[0];
         assert_eq!(part.effect, Effect::Edits, "{command}");
         assert_eq!(part.written, written);
     }
@@ -234,42 +255,108 @@ fn risks_and_waits() {
 }
 
 #[test]
-fn the_failed_part() {
-    let traceback = "Traceback (most recent call last):\n  File \"/p/b.py\", line 1\nKeyError: 1";
-    for (command, output, part) in [
-        ("cd a && make | tail", "oops", Some(1)),
-        ("cd a && make", "bash: line 1: cd: a: No such file or directory", Some(0)),
-        ("cd a && make", "(eval):cd:1: no such file or directory: a", Some(0)),
-        ("which uv; uv sync; make", "/tmp/job.sh: line 4: uv: command not found", Some(1)),
-        ("make && cat a && cat b.txt", "cat: b.txt: No such file or directory", Some(2)),
-        ("python a.py && python b.py", traceback, Some(1)),
-        ("git stash && ./run", "1 failed", Some(1)),
-        ("apt-get update && pip install a && pip install b", "error: externally-managed-environment", Some(1)),
-        ("./a && ./b", "oops", None),
+fn variables_and_functions_are_followed() {
+    for (line, resolved) in [
+        ("V=.venv; \"$V/bin/pip\" install a", "\".venv/bin/pip\" install a"),
+        ("T='python -m unittest'; $T -v", "python -m unittest -v"),
+        ("T='a b'; U=$T; ${U} \"$T\"", "a b \"a b\""),
+        ("export V=~/v; $V/bin/x '$V'", "$HOME/v/bin/x '$V'"),
+        ("V=$PWD/v; cd sub; $V/x", "/app/v/x"),
+        ("t() { pytest \"$@\" -k $1; }; t a 'b c'", "pytest a 'b c' -k a"),
+        ("V=$(mktemp); rm $V", "rm $V"),
+        ("V=a; if b; then V=c; fi; rm $V", "rm $V"),
+        ("V=a; for V in b c; do rm $V; done", "rm $V"),
+        ("V=a; read V; rm $V", "rm $V"),
+        ("(V=a); V=b make; rm $V", "rm $V"),
+        ("V='a; rm b'; ls $V", "ls $V"),
+        ("P=hunter2abc; curl -u me:$P a", "curl -u me:$P a"),
     ] {
-        assert_eq!(parse(command).failed_part(output.lines().last().unwrap(), output), part, "{command}");
+        assert_eq!(last(line).text(), resolved, "{line}");
     }
 }
 
 #[test]
-fn answers_are_not_failures() {
-    for (command, code, output, answer) in [
-        ("cd a && grep b c", 1, "", true),
-        ("grep b c | head", 1, "", true),
-        ("diff a b", 1, "< error: x", true),
-        ("git diff --exit-code", 1, "+a", true),
-        ("which a b", 1, "/usr/bin/a", true),
-        ("make && grep a b", 1, "built", true),
-        ("git log | head", 141, "commit", true),
-        ("grep b c", 2, "grep: c: No such file or directory", false),
-        ("cd a && grep b c", 1, "bash: cd: a: No such file or directory", false),
-        ("make && grep a b", 1, "2 failed", false),
-        ("test -f a && make", 1, "oops", false),
-        ("make 2>&1 | grep a", 1, "a", false),
-        ("grep a b; make", 1, "", false),
-        ("bin/test a", 1, "", false),
+fn the_folder_is_followed() {
+    for (line, folder) in [
+        ("cd a && cd ../b; make", "/app/b"),
+        ("(cd a && ls); make", "/app"),
+        ("cd a | cat; make", "/app"),
+        ("bash -c 'cd a'; make", "/app"),
+        ("pushd a; popd; make", "/app"),
+        ("D=a; cd $D; make -C b", "/app/a/b"),
+        ("pnpm --dir=web exec tsc", "/app/web"),
     ] {
-        assert_eq!(parse(command).is_answer(Some(code), output), answer, "{command}");
+        assert_eq!(last(line).works_in, folder, "{line}");
+    }
+    assert_eq!(last("cd $X && make").known_folder(), None);
+    assert_eq!(last("docker exec a sh -c 'make'").known_folder(), None);
+    assert_eq!(last("export A=1; B=2; (export C=3); . v/bin/activate; make").settings, [0, 3]);
+}
+
+#[test]
+fn a_script_is_judged_by_the_words_of_its_name() {
+    for (line, role) in [
+        ("./scripts/setup-test-db.sh", Role::Install),
+        ("bash scripts/run-tests.sh", Role::Test),
+        ("npm run test:unit", Role::Test),
+        ("npm run lint:fix", Role::Format),
+        ("make fmt-check", Role::Check),
+        ("make build-and-deploy", Role::Change),
+        ("npm run test:prod", Role::Script),
+        ("npm run db:reset", Role::Change),
+        ("pnpm get-schema", Role::Script),
+        ("python latest.py", Role::Script),
+        ("./copy-test-data.sh", Role::Script),
+        ("pnpm vitest run", Role::Test),
+        ("run-tests", Role::Unknown),
+    ] {
+        assert_eq!(last(line).role, role, "{line}");
+    }
+    assert_eq!((last("./test.sh").reach, last("/tmp/test.sh").reach), (Reach::Checkout, Reach::Unknown));
+}
+
+/// A project whose only file is its `package.json`.
+struct Package(&'static str);
+
+impl Lookup for Package {
+    fn read(&self, path: &str) -> Option<String> {
+        (path == "/app/package.json").then(|| self.0.to_owned())
+    }
+    fn entry(&self, path: &str) -> Option<Entry> {
+        Blind.entry(path)
+    }
+    fn list(&self, _: &str) -> Vec<String> {
+        Vec::new()
+    }
+    fn has_program(&self, _: &str) -> bool {
+        false
+    }
+    fn programs(&self) -> Vec<String> {
+        Vec::new()
+    }
+    fn drives(&self) -> Vec<char> {
+        Vec::new()
+    }
+}
+
+#[test]
+fn a_script_is_judged_by_its_manifest_entry() {
+    let lookup = &Package(
+        r#"{"scripts": {"lint": "eslint --fix .", "unit": "vitest run", "all": "npm run unit", "loop": "npm run loop",
+            "build": "rm -rf dist && tsc", "check": "tsc && npm publish", "jest": "./other"}}"#,
+    );
+    for (script, role, reach) in [
+        ("lint", Role::Format, Reach::Checkout),
+        ("unit", Role::Test, Reach::Checkout),
+        ("all", Role::Test, Reach::Checkout),
+        ("build", Role::Build, Reach::Checkout),
+        ("check", Role::Change, Reach::Beyond),
+        ("loop", Role::Script, Reach::Unknown),
+        ("jest", Role::Script, Reach::Unknown),
+    ] {
+        let surroundings = Surroundings { root: "/app", cwd: "/app/src", lookup, ..Surroundings::blind() };
+        let command = &CommandLine::resolve(&format!("pnpm {script}"), &surroundings).commands[0];
+        assert_eq!((command.role, command.reach, command.risk), (role, reach, Risk::None), "{script}");
     }
 }
 
@@ -280,12 +367,14 @@ fn limits_end_in_the_fallback() {
     {
         assert!(!parse(&piece.repeat(50_000)).understood, "{piece}");
     }
+    assert!(!parse("f() { f; f; f; }; f").understood);
+    assert!(last(&format!("a=x; {} echo $a", "a=$a$a; ".repeat(40))).text().len() < 5000);
     let heredoc = format!("cat > a <<'E'\n{}E\nls", "$( ' (\n".repeat(100_000));
     assert_eq!(spans(&heredoc), ["cat", "ls"]);
 }
 
 const PIECES: &str = "a é $( ) ( ` ' \" \\ << E \n ; | && & { } ${ if then fi case in esac ;; for do done bash -c [[ ]] 2> >& <( x= \
-    Get-Item sudo -m python env $' # cd 99999999999> sed -i cp";
+    Get-Item sudo -m python env $' # cd 99999999999> sed -i cp $x x=a f() f $@ exit";
 
 proptest! {
     #![proptest_config(ProptestConfig { cases: 3000, rng_seed: proptest::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
@@ -294,17 +383,16 @@ proptest! {
     fn spans_stay_inside_any_text(pieces in prop::collection::vec((prop::sample::select(PIECES.split(' ').collect::<Vec<_>>()), any::<bool>()), 0..16)) {
         let command: String = pieces.iter().flat_map(|(piece, gap)| [*piece, if *gap { " " } else { "" }]).collect();
         let script = parse(&command);
-        for part in &script.parts {
+        for part in &script.commands {
             prop_assert!(command.get(part.span.clone()).is_some() && part.program_at <= part.words.len());
-            prop_assert!(part.words.iter().all(|word| part.span.start <= word.span.start && word.span.end <= part.span.end));
+            prop_assert!(part.words.iter().all(|word| !word.verbatim || command[word.span.clone()] == word.written));
         }
-        prop_assert!(script.failed_part(&command, &command).is_none_or(|index| index < script.parts.len()));
-        prop_assert!(script.understood || !(script.only_reads() || script.is_answer(Some(1), &command)));
+        prop_assert!(script.understood || !script.only_reads());
     }
 
     #[test]
     fn a_quoted_word_reads_back(word in "[ -~é\n]{0,12}") {
         let script = parse(&format!("echo {}", quote(&word)));
-        prop_assert_eq!(script.parts[0].arguments().iter().map(|word| &word.text).collect::<Vec<_>>(), [&word]);
+        prop_assert_eq!(script.commands[0].arguments().iter().map(|word| &word.text).collect::<Vec<_>>(), [&word]);
     }
 }

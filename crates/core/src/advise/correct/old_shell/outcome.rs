@@ -2,7 +2,6 @@
 
 use super::{Effect, Joint, Part, Script, among, base_name};
 use crate::base::text;
-use crate::diagnose;
 
 /// Stands for whichever shell is speaking.
 const SHELL: &str = "(shell)";
@@ -109,7 +108,7 @@ impl Script {
         // What got through `2>&1 | grep` is a match, so the exit code is the worker's.
         let filtered = self.parts[asker].joint == Joint::Pipe && !self.parts[asker].has_letter('c');
         let matched = filtered && self.parts[..asker].last().is_some_and(|fed| fed.muted && is_worker(fed));
-        !(later_work || matched || sounds_bad || diagnose::shows_failure(&output))
+        !(later_work || matched || sounds_bad || false)
     }
 
     /// Some clients run every command with `pipefail`, so the start of a pipeline may have set the exit code too.

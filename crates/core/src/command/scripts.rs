@@ -1,0 +1,164 @@
+//! Judges a project's scripts: by the words of their names, and by their manifest's entry where there is one.
+
+use std::rc::Rc;
+
+use super::{Command, Program, Surroundings, walk};
+use crate::base::paths;
+use crate::diagnose::Stack;
+use crate::tools::{self, Reach, Role, Script, Trait, names};
+
+/// How deep scripts that run scripts are followed.
+const MAX_DEPTH: usize = 3;
+/// How many entries are resolved for one line at each depth.
+const ENTRIES_FOLLOWED: usize = 6;
+const MANIFESTS_READ: usize = 4;
+const LONGEST_ENTRY: usize = 4096;
+const PROGRAMS_KEPT: usize = 24;
+
+/// A manifest's scripts, by the folder and the file name that they were looked for under.
+type Manifests = Vec<((String, String), Option<Rc<[Script]>>)>;
+
+pub(super) struct ScriptJudge<'a> {
+    pub surroundings: &'a Surroundings<'a>,
+    depth: usize,
+    entries_left: usize,
+    manifests: Manifests,
+}
+
+impl<'a> ScriptJudge<'a> {
+    pub fn new(surroundings: &'a Surroundings<'a>, depth: usize) -> Self {
+        Self { surroundings, depth, entries_left: ENTRIES_FOLLOWED, manifests: Vec::new() }
+    }
+
+    /// Runs `resolve` one level deeper, if that is allowed.
+    pub fn nested<T>(&mut self, resolve: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        self.depth += 1;
+        let result = (self.depth <= MAX_DEPTH).then(|| resolve(self));
+        self.depth -= 1;
+        result
+    }
+
+    /// In `pnpm vitest`, the position of the tool that stands where a script's name would.
+    pub fn tool_run_by(&mut self, runner: &Program, command: &Command) -> Option<usize> {
+        let position = *runner.usage.operands.first().filter(|_| runner.usage.has(Trait::RunsTool))?;
+        let name = &command.words[runner.at + 1 + position].text;
+        let of_a_language = |stack| !matches!(stack, Stack::Shell | Stack::Git | Stack::Docker | Stack::Sql);
+        let is_tool = names_a_script(runner)
+            && names::job_of_script(name).is_none()
+            && tools::known(name).is_some_and(|tool| tool.stack.is_some_and(of_a_language));
+        let is_script = |scripts: Rc<[Script]>| scripts.iter().any(|script| script.name == *name);
+        (is_tool && !self.manifest_of(runner, command).is_some_and(is_script)).then_some(position)
+    }
+
+    pub fn judge(&mut self, command: &mut Command) {
+        let runner = Program { at: command.program_at, tool: command.tool.clone(), usage: command.usage.clone() };
+        if command.has(Trait::RunsScript) {
+            self.judge_entries(&runner, command);
+        } else if let Some(file) = script_file(command) {
+            let name = paths::split_extension(paths::base_name(&file)).0;
+            let (role, reach) = names::job_of_script(name).unwrap_or((Role::Script, Reach::Unknown));
+            let is_the_projects = paths::stays_within(self.surroundings.root, &paths::join(&command.works_in, &file));
+            command.usage.assume(role, if is_the_projects { reach } else { reach.or_farther(Reach::Unknown) });
+            command.script = Some(file);
+        }
+    }
+
+    fn judge_entries(&mut self, runner: &Program, command: &mut Command) {
+        let takes_several = runner.tool.as_ref().and_then(|tool| tool.scripts.as_ref()).is_some_and(|own| own.several);
+        let names: Vec<String> = if names_a_script(runner) {
+            let operands = command.operands().filter(|word| word.assigned_name().is_none());
+            operands.take(if takes_several { usize::MAX } else { 1 }).map(|word| word.text.clone()).collect()
+        } else if runner.usage.role == Role::Test {
+            // `npm test` has a role of its own, and still runs the script of that name.
+            vec![runner.usage.verb.clone()]
+        } else {
+            Vec::new()
+        };
+        // A flag such as `--dry-run` has given it a role that no script changes.
+        if names.is_empty() || !matches!(runner.usage.role, Role::Script | Role::Unknown | Role::Test | Role::Build) {
+            return;
+        }
+        let manifest = self.manifest_of(runner, command);
+        let (mut role, mut reach) = (Role::Read, Reach::Checkout);
+        for name in &names {
+            let entry = manifest.as_deref().and_then(|scripts| self.commands_of(name, scripts, &command.works_in));
+            let named =
+                if names_a_script(runner) { names::job_of_script(name) } else { Some((Role::Test, Reach::Checkout)) };
+            let job = job_of(named, entry.as_deref().unwrap_or_default());
+            (role, reach) = (role.max(job.0), reach.or_farther(job.1));
+            for inner in entry.into_iter().flatten() {
+                // A script may clear its own output folder.
+                if inner.reach != Reach::Checkout {
+                    command.usage.risk = command.usage.risk.max(inner.risk);
+                }
+                let own = Program { at: inner.program_at, tool: inner.tool, usage: inner.usage };
+                command.runs.extend([own].into_iter().chain(inner.runs));
+            }
+        }
+        command.runs.truncate(PROGRAMS_KEPT);
+        command.usage.assume(role, reach);
+        command.script = Some(names.join(" "));
+    }
+
+    /// The commands of a script and of those that it needs. `None` if they cannot all be seen.
+    fn commands_of(&mut self, name: &str, scripts: &[Script], folder: &str) -> Option<Vec<Command>> {
+        let script = scripts.iter().find(|script| script.name == name && script.commands.len() <= LONGEST_ENTRY)?;
+        self.entries_left = self.entries_left.checked_sub(1)?;
+        let surroundings = Surroundings { cwd: folder, ..*self.surroundings };
+        self.nested(|nested| {
+            let own = walk::line(&script.commands, &surroundings, nested.depth).commands;
+            // What a make target needs may be a file, so one that is not seen is passed over.
+            let needed = script.needs.iter().filter_map(|need| nested.commands_of(need, scripts, folder));
+            needed.flatten().chain(own).collect()
+        })
+    }
+
+    fn manifest_of(&mut self, runner: &Program, command: &Command) -> Option<Rc<[Script]>> {
+        let tool = runner.tool.as_ref()?;
+        let scripts = tool.scripts.as_ref()?;
+        let arguments = &command.words[runner.at + 1..];
+        let is_anothers = arguments.iter().any(|word| tool.spelling().matches_any(&scripts.unless, &word.text));
+        let can_look = command.known_folder().is_some() && paths::is_literal(&command.works_in);
+        let key = (command.works_in.clone(), scripts.files.first().filter(|_| can_look && !is_anothers)?.clone());
+        if let Some((_, known)) = self.manifests.iter().find(|(known, _)| *known == key) {
+            return known.clone();
+        }
+        if self.manifests.len() == MANIFESTS_READ {
+            return None;
+        }
+        let found: Option<Rc<[Script]>> = scripts.nearest(&key.0, self.surroundings.lookup).map(Rc::from);
+        self.manifests.push((key, found.clone()));
+        found
+    }
+}
+
+/// Whether the runner's first operand is a script's name: it has no verb, or one such as `run`.
+fn names_a_script(runner: &Program) -> bool {
+    runner.usage.verb.is_empty() || runner.usage.role == Role::Script
+}
+
+/// The file of a script that the command is, or that its interpreter is given.
+fn script_file(command: &Command) -> Option<String> {
+    let program = &command.words.get(command.program_at)?.text;
+    if command.usage.role == Role::Unknown && !command.tool.as_ref().is_some_and(|tool| tool.is_described()) {
+        return program.contains(['/', '\\']).then(|| program.clone());
+    }
+    let is_interpreted = command.usage.role == Role::Script && command.has(Trait::Interpreter);
+    command.operands().next().filter(|_| is_interpreted && !command.runs_inline_code()).map(|file| file.text.clone())
+}
+
+/// The name says what a script is for. Its commands may show that it does more, or be all there is to go by.
+fn job_of(named: Option<(Role, Reach)>, entry: &[Command]) -> (Role, Reach) {
+    let changes_a_server = |command: &Command| command.reach == Reach::Beyond && command.role == Role::Change;
+    let does = |role| entry.iter().any(|command| command.role == role);
+    let greatest = entry.iter().map(|command| command.role).max().unwrap_or_default();
+    let farthest = entry.iter().map(|command| command.reach).fold(Reach::Checkout, Reach::or_farther);
+    match named {
+        _ if entry.iter().any(changes_a_server) => (Role::Change, Reach::Beyond),
+        Some((Role::Check, reach)) if does(Role::Format) => (Role::Format, reach),
+        Some((Role::Format, reach)) if greatest == Role::Check => (Role::Check, reach),
+        Some(job) => job,
+        None if greatest.is_job() => (greatest, farthest),
+        None => (Role::Script, Reach::Unknown),
+    }
+}

@@ -1,0 +1,83 @@
+//! Cuts a failed step's own text out of the call's output.
+
+use std::ops::Range;
+
+use super::Inquiry;
+use super::ownership::Owned;
+use super::reports::{Failing, Subject};
+use crate::base::lines::{self, Line};
+use crate::base::text;
+use crate::redact::{Redacted, redact};
+
+#[derive(Clone, Debug)]
+pub struct FailedStep {
+    /// The position of its command in the line.
+    pub step: usize,
+    /// What it printed, as far as that can be told from what the others printed.
+    pub output: Redacted,
+    /// Its failing tests and findings. Their lines count from the start of `output`.
+    pub failing: Vec<(Subject, Failing)>,
+}
+
+impl FailedStep {
+    /// The output without the lines that tell of some of its failing tests or findings.
+    pub fn output_without<'a>(&self, left_out: impl Iterator<Item = &'a Failing>) -> Redacted {
+        let plain = text::plain(&self.output);
+        let mut kept: Vec<Option<Line<'_>>> = lines::split(&plain).into_iter().map(Some).collect();
+        for range in left_out.flat_map(|failing| &failing.lines) {
+            kept.get_mut(range.clone()).unwrap_or_default().fill(None);
+        }
+        joined(kept.iter().flatten())
+    }
+}
+
+fn joined<'a>(lines: impl Iterator<Item = &'a Line<'a>>) -> Redacted {
+    redact(&lines.map(|line| line.whole).collect::<Vec<_>>().join("\n"))
+}
+
+impl Inquiry<'_> {
+    pub(super) fn failed_step(&self, step: usize) -> FailedStep {
+        let own = self.own_lines(step);
+        let output =
+            if own.len() == self.lines.len() { self.output.clone() } else { joined(self.lines[own.clone()].iter()) };
+        let inside = |range: &Range<usize>| {
+            (own.start <= range.start && range.end <= own.end).then(|| range.start - own.start..range.end - own.start)
+        };
+        let reports = self.signs_of(step).filter_map(|owned| owned.sign.report());
+        let failing = reports.flat_map(|report| report.failing.iter().map(|failing| (report.subject(), failing)));
+        let moved = |(subject, failing): (Subject, &Failing)| {
+            (subject, Failing { lines: failing.lines.iter().filter_map(inside).collect(), ..failing.clone() })
+        };
+        FailedStep { step, output, failing: failing.map(moved).collect() }
+    }
+
+    fn own_lines(&self, step: usize) -> Range<usize> {
+        let mut failing = self.signs_of(step).filter(|owned| owned.sign.shows_failure());
+        let Some(first) = failing.next() else { return self.lines_without_signs(step) };
+        let (start, end) = (first.sign.lines.start, failing.next_back().unwrap_or(first).sign.lines.end);
+        let total = self.lines.len();
+        let section = self.echoes.section_at(start, total).start..self.echoes.section_at(end - 1, total).end;
+        // One script may run tests that pass, and then a check that fails.
+        let is_other_work =
+            |owned: &&Owned| owned.owner != step || owned.sign.shows_pass() && first.sign.report().is_some();
+        let others = self.signs.iter().filter(is_other_work).map(|owned| &owned.sign.lines);
+        let after_earlier = others.clone().map(|lines| lines.end).filter(|&other| other <= start).max();
+        let before_later = others.map(|lines| lines.start).filter(|&other| other >= end).min();
+        section.start.max(after_earlier.unwrap_or(0))..section.end.min(before_later.unwrap_or(total))
+    }
+
+    /// For a step that only a status shows to have failed.
+    fn lines_without_signs(&self, step: usize) -> Range<usize> {
+        let total = self.lines.len();
+        let is_alone = self.commands().iter().filter(|command| super::is_worker(command)).count() <= 1;
+        let Some(section) = self.section_of(step) else { return if is_alone { 0..total } else { 0..0 } };
+        let earlier = self.signs.iter().filter(|owned| owned.owner < step && owned.sure);
+        let start = earlier.map(|owned| owned.sign.lines.end).fold(section.start, usize::max);
+        let later = self.signs.iter().filter(|owned| owned.owner > step && owned.sign.lines.start >= start);
+        let end = later.map(|owned| owned.sign.lines.start).fold(section.end.max(start), usize::min);
+        // Some clients put the errors before or after all output, where no echo divides them.
+        let is_the_only_failure = self.outcomes.iter().filter(|outcome| outcome.is_failure()).count() <= 1;
+        let is_echoed = self.echoes.failed.iter().any(|(exit, _)| exit.deciders.contains(&step));
+        if start == end && is_the_only_failure && !is_echoed { 0..total } else { start..end }
+    }
+}

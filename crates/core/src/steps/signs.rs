@@ -1,0 +1,188 @@
+//! Finds the places in an output that show how some command ended. Whose they are is decided in `ownership.rs`.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::complaints::{self, Speaker};
+use super::reports::{self, Report, Verdict};
+use crate::base::lines::{Line, Tag};
+use crate::base::scan::Scan;
+use crate::command::CommandLine;
+use crate::diagnose::Stack;
+use crate::tools::{Tool, Trait, builtin, pattern};
+
+/// A run's verdict is at its end, so a very long output is searched only there. Reports are read wherever they are.
+const LINES_SEARCHED: usize = 1500;
+const MOST_SIGNS: usize = 256;
+
+#[derive(Clone, Debug)]
+pub(super) struct Sign {
+    pub lines: Range<usize>,
+    pub verdict: Verdict,
+    pub kind: SignKind,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum SignKind {
+    Report(Report),
+    /// A line that the catalogue has for these tools.
+    Tools(Vec<Arc<Tool>>),
+    /// A shell could not run a command.
+    Shell(Option<String>),
+    /// A complaint signed with the name of one of the line's commands.
+    Program(String),
+    /// An uncaught exception or a panic.
+    Crash(Stack),
+    /// Words that mean the same from any program.
+    Words,
+}
+
+impl Sign {
+    pub fn shows_failure(&self) -> bool {
+        self.verdict == Verdict::Failed
+    }
+
+    pub fn shows_pass(&self) -> bool {
+        self.verdict == Verdict::Passed
+    }
+
+    pub fn report(&self) -> Option<&Report> {
+        if let SignKind::Report(report) = &self.kind { Some(report) } else { None }
+    }
+}
+
+/// In the order in which they end.
+pub(super) fn find(line: &CommandLine, output: &str, lines: &[Line<'_>]) -> Vec<Sign> {
+    let any_work = line.commands.iter().any(super::is_worker);
+    let reports = if any_work { reports::read(output, lines) } else { Vec::new() };
+    let of_report =
+        |report: Report| Sign { lines: report.lines.clone(), verdict: report.verdict, kind: SignKind::Report(report) };
+    let mut signs: Vec<Sign> = reports.into_iter().map(of_report).collect();
+    let mut is_read = vec![false; lines.len()];
+    signs.iter().for_each(|sign| is_read[sign.lines.clone()].fill(true));
+    let patterns = Patterns::for_line(line);
+    for at in (lines.len().saturating_sub(LINES_SEARCHED)..lines.len()).filter(|&at| !is_read[at]) {
+        let found = complaint(line, &lines[at]).or_else(|| patterns.sign(&lines[at]));
+        let found = found.or_else(|| any_work.then(|| failure_in_words(&lines[at..])).flatten());
+        signs.extend(found.map(|(verdict, kind)| Sign { lines: at..at + 1, verdict, kind }));
+    }
+    signs.sort_by_key(|sign| sign.lines.end);
+    signs.split_off(signs.len().saturating_sub(MOST_SIGNS))
+}
+
+fn complaint(line: &CommandLine, said: &Line<'_>) -> Option<(Verdict, SignKind)> {
+    let kind = match complaints::speaker_of(said.whole)? {
+        Speaker::Shell(name) if complaints::is_refusal(said.whole) => SignKind::Shell(name.map(str::to_owned)),
+        Speaker::Program(name) if !complaints::is_harmless(said.whole) => {
+            let mut plumbing = line.commands.iter().filter(|command| command.has(Trait::Plumbing));
+            plumbing.any(|command| command.goes_by(name)).then(|| SignKind::Program(name.to_owned()))?
+        }
+        _ => return None,
+    };
+    Some((Verdict::Failed, kind))
+}
+
+/// The catalogue's lines that could come from this line's commands.
+struct Patterns<'a> {
+    own: Vec<&'a Arc<Tool>>,
+    /// Some command may run any tool.
+    any_tool: bool,
+}
+
+impl<'a> Patterns<'a> {
+    fn for_line(line: &'a CommandLine) -> Self {
+        let mut own: Vec<&Arc<Tool>> = Vec::new();
+        for tool in line.commands.iter().flat_map(|command| command.tools()) {
+            let has_lines = !tool.fails.is_empty() || !tool.passes.is_empty();
+            if has_lines && !own.iter().any(|known| Arc::ptr_eq(known, tool)) {
+                own.push(tool);
+            }
+        }
+        Self { own, any_tool: line.commands.iter().any(super::ownership::may_run_anything) }
+    }
+
+    fn sign(&self, said: &Line<'_>) -> Option<(Verdict, SignKind)> {
+        let text = said.whole.trim_start();
+        let fits = |pattern: &str| {
+            let may_match = pattern.starts_with('*') || pattern.as_bytes().first() == text.as_bytes().first();
+            may_match && pattern::matches(pattern, text)
+        };
+        let own_with = |list: fn(&Tool) -> &Vec<String>| -> Vec<Arc<Tool>> {
+            self.own
+                .iter()
+                .filter(|tool| list(tool).iter().any(|pattern| fits(pattern)))
+                .map(|&tool| tool.clone())
+                .collect()
+        };
+        let others =
+            || builtin::failing_lines().filter(|line| fits(line.text)).map(|line| line.tool().clone()).collect();
+        let found = |verdict, tools: Vec<Arc<Tool>>| (!tools.is_empty()).then_some((verdict, SignKind::Tools(tools)));
+        found(Verdict::Failed, own_with(|tool| &tool.fails))
+            .or_else(|| found(Verdict::Passed, own_with(|tool| &tool.passes)))
+            .or_else(|| found(Verdict::Failed, self.any_tool.then(others)?))
+    }
+}
+
+/// `rest` starts at the line to be judged.
+fn failure_in_words(rest: &[Line<'_>]) -> Option<(Verdict, SignKind)> {
+    let said = rest.first().filter(|said| said.tag != Tag::Pytest)?;
+    let kind = if let Some(stack) = crash(rest) {
+        SignKind::Crash(stack)
+    } else {
+        (counts_failures(said.text) || states_a_failing_status(said.text)).then_some(SignKind::Words)?
+    };
+    Some((Verdict::Failed, kind))
+}
+
+fn crash(rest: &[Line<'_>]) -> Option<Stack> {
+    let (said, next) = (rest[0].whole, rest.get(1).map_or("", |next| next.text));
+    // A traceback that a program only logs starts in a function.
+    let is_uncaught =
+        said == "Traceback (most recent call last):" && next.ends_with_any(&["in <module>", "in _run_module_as_main"]);
+    let name = said.before(": ");
+    let is_exception = name.ends_with_any(&["Error", "Exception"]) && !name.contains(' ');
+    let is_unparsed = matches!(name, "SyntaxError" | "IndentationError" | "TabError") && !next.starts_with("at ");
+    if is_uncaught || is_unparsed || is_exception && said.contains("No module named") {
+        Some(Stack::Python)
+    } else if said.starts_with("Node.js v") && said.ends_with(|c: char| c.is_ascii_digit()) && !said[8..].contains(' ')
+    {
+        Some(Stack::Node)
+    } else if said.starts_with("goroutine ") && said.ends_with("[running]:") {
+        Some(Stack::Go)
+    } else if said.starts_with("thread 'main'") && said.contains(" panicked at ") {
+        Some(Stack::Rust)
+    } else if said.starts_with("Exception in thread \"main\" ") {
+        Some(Stack::Java)
+    } else {
+        let ends_the_output = is_exception && rest.len() == 1 && name.len() < said.len();
+        (ends_the_output || said.starts_with("Segmentation fault")).then_some(Stack::Unknown)
+    }
+}
+
+/// A summary such as `Tests: 2 failed, 9 passed` or `12 tests, 1 failure`, from a runner that has no reader.
+fn counts_failures(line: &str) -> bool {
+    let line = line.trim_matches(['=', ' ']);
+    let tally = line.split_once(": ").filter(|(label, _)| label.len() <= 16).map_or(line, |(_, tally)| tally);
+    if line.len() > 120 || tally.trim_start().after_number().is_none() {
+        return false;
+    }
+    let counts = || tally.split([',', '|', '(', ';']).filter_map(|part| part.trim().split_once(' '));
+    let counted = |kinds: &[&str], least: u32| {
+        counts()
+            .any(|(count, kind)| count.parse::<u32>().is_ok_and(|count| count >= least) && kind.starts_with_any(kinds))
+    };
+    counted(&["fail"], 1) && counted(&["pass", "test", "example", "spec", "doctest"], 0)
+}
+
+/// `Command failed with exit code 2`, and the like.
+fn states_a_failing_status(line: &str) -> bool {
+    let line = line.trim_end_matches(['.', ')', ':']);
+    let words = line.trim_end_matches(|c: char| c.is_ascii_digit());
+    let is_failing = line[words.len()..].parse::<u8>().is_ok_and(|code| code != 0);
+    if !is_failing || line.len() > 200 {
+        return false;
+    }
+    let words = words.to_ascii_lowercase();
+    words == "exit status "
+        || words.ends_with_any(&["failed with exit code ", "exited with code ", "exited with status "])
+}
