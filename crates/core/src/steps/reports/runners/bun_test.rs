@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::runs::{Mention, Runs};
+use super::mention::Mention;
+use super::runs::{Runs};
 use super::shapes::{before_duration, block, body, is_break, is_exception, is_rule, is_script};
 use super::tally::{Words, count, out_of};
 use crate::base::lines::Line;
@@ -67,7 +68,7 @@ fn read(lines: &[Line<'_>]) -> Vec<Report> {
 fn failed_test<'a>(line: &Line<'a>, is_under_way: bool) -> Option<&'a str> {
     let untimed = |text| before_duration(text, " [", "]");
     match line.whole.strip_prefix("(fail) ") {
-        Some(test) => Some(untimed(test).unwrap_or(test)),
+        Some(test) => Some(untimed(test).unwrap_or(test).before(" (attempt ")),
         None => line.whole.strip_prefix("✗ ").and_then(untimed).filter(|_| is_under_way),
     }
 }

@@ -2,7 +2,12 @@
 //!
 //! Code that does not compile is left to the reader of the compiler's findings: `cargo check` prints the same.
 
-use super::runs::{Mention, Runs, joined};
+use std::collections::HashMap;
+
+use super::nextest;
+use super::parts::{grouped, joined};
+use super::mention::Mention;
+use super::runs::{Runs};
 use super::shapes::{block, body};
 use super::tally::Words;
 use crate::base::lines::Line;
@@ -48,9 +53,9 @@ fn read(lines: &[Line<'_>]) -> Vec<Report> {
     let mut programs = Runs::new(READER.format);
     let (mut builds, mut announcements) = (Vec::new(), Vec::new());
     let (mut among_successes, mut is_under_nextest) = (None, false);
-    let mut panics = std::collections::HashMap::new();
+    let mut panics = HashMap::new();
     for (at, line) in lines.iter().enumerate() {
-        is_under_nextest |= line.text.starts_with_any(&["--- STDOUT:", "──── STDOUT:"]);
+        is_under_nextest |= nextest::is_output_heading(line) && line.text.contains("STDOUT");
         if let Some(test) = panicking_thread(line) {
             panics.insert(test, at);
         }
@@ -101,20 +106,13 @@ fn read(lines: &[Line<'_>]) -> Vec<Report> {
 
 /// A run goes on until Cargo builds again. After a failure it goes on only if Cargo announces another program.
 fn into_runs(programs: Vec<Report>, builds: &[usize], announcements: &[usize], lines: &[Line<'_>]) -> Vec<Report> {
-    let mut runs: Vec<Vec<Report>> = Vec::new();
-    for program in programs {
-        let goes_on = |last: &Report| {
-            let is_between = |marks: &[usize]| {
-                let next = marks.get(marks.partition_point(|&at| at < last.lines.end));
-                next.is_some_and(|&at| at < program.lines.start)
-            };
-            !is_between(builds) && (last.verdict != Verdict::Failed || is_between(announcements))
+    let runs = grouped(programs, |last, program| {
+        let is_between = |marks: &[usize]| {
+            let next = marks.get(marks.partition_point(|&at| at < last.lines.end));
+            next.is_some_and(|&at| at < program.lines.start)
         };
-        match runs.last_mut() {
-            Some(run) if run.last().is_some_and(goes_on) => run.push(program),
-            _ => runs.push(vec![program]),
-        }
-    }
+        !is_between(builds) && (last.verdict != Verdict::Failed || is_between(announcements))
+    });
     let join = |programs: Vec<Report>| {
         let is_cut_short = programs.last()?.counts.is_none();
         let run = joined(programs)?;

@@ -1,7 +1,8 @@
 //! Jest. A test's name is `suite › title`, without its file, which is printed far above it. A file that did not load
 //! is named by its path.
 
-use super::runs::{Mention, Runs, verdict_of};
+use super::mention::Mention;
+use super::runs::{Runs, verdict_of};
 use super::shapes::{Outline, before_duration, block, first_detail, is_script};
 use super::tally::Words;
 use crate::base::lines::Line;
@@ -44,7 +45,10 @@ fn read(lines: &[Line<'_>]) -> Vec<Report> {
             let details = block(lines, at, |line| line.indent > 2);
             let is_sure = failed_file.is_some() || title == NOT_LOADED || title.contains(" › ");
             let is_traced = lines[details.clone()].iter().any(|line| line.is_pointer());
-            if is_test(title) && (is_sure || is_traced) {
+            let is_in_filtered_list = lines.get(at + 1).is_some_and(|next| {
+                tests(next).is_some_and(|tests| tests.failed > 0) || heading(next).is_some_and(|it| it.contains(" › "))
+            });
+            if is_test(title) && (is_sure || is_traced || is_in_filtered_list) {
                 let reason = first_detail(lines, &details);
                 let name = if title == NOT_LOADED { failed_file.unwrap_or(title) } else { title };
                 next = details.end;

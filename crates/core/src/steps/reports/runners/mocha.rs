@@ -1,7 +1,8 @@
 //! Mocha. A test's name is its suites and its title with spaces between them, as Mocha's TAP reporter prints it too.
 
-use super::runs::{Mention, Runs};
-use super::shapes::{Outline, before_duration, block, numbered};
+use super::mention::Mention;
+use super::runs::{Runs};
+use super::shapes::{Outline, before_duration, block, numbered, up_to_last_indented};
 use super::tally::{Words, count};
 use crate::base::lines::Line;
 use crate::base::scan::Scan;
@@ -102,7 +103,6 @@ fn heading(lines: &[Line<'_>], at: usize) -> Option<(u32, String, usize)> {
     is_mochas.then(|| (number, name[..name.len() - 1].to_owned(), end))
 }
 
-/// A message's later lines are not indented, so details end with their last line that is.
 fn details_end(lines: &[Line<'_>], title_at: usize) -> usize {
     let mut is_in_trace = false;
     let details = block(lines, title_at, |line| {
@@ -110,5 +110,5 @@ fn details_end(lines: &[Line<'_>], title_at: usize) -> usize {
         is_in_trace = line.text.starts_with("at ");
         !has_left_trace && counted(line).is_none() && !(line.indent == 2 && numbered(line.text).is_some())
     });
-    details.clone().rfind(|&at| lines[at].indent > 4).unwrap_or(title_at) + 1
+    up_to_last_indented(lines, details, 5).end
 }

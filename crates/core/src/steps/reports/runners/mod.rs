@@ -1,18 +1,31 @@
-//! The reports of test runners: one file for each format, and three that they share.
+//! The reports of test runners, with one file for each format. The top of each says how its tests are named.
 //!
-//! A reader matches whole lines, and tells [`runs::Runs`] what they mean. [`tally`] reads counts, and [`shapes`] holds
-//! the small scanners. The top of each file says how its format's tests are named.
+//! A reader matches whole lines, and tells [`runs::Runs`] what they mean: a run starts, a test fails, this is the
+//! summary. That works out where one run ends and the next begins, and each run's verdict.
 
+mod mention;
+mod parts;
 mod runs;
 mod shapes;
 mod tally;
 
 mod bun_test;
 mod cargo_test;
+mod ctest;
+mod deno_test;
+mod dotnet_test;
 mod go_test;
+mod gradle;
 mod jest;
+mod maven;
+mod minitest;
 mod mocha;
+mod nextest;
+mod node_test;
+mod phpunit;
+mod playwright;
 mod pytest;
+mod rspec;
 mod tap;
 mod unittest;
 mod vitest;
@@ -22,10 +35,21 @@ use super::Reader;
 pub(super) const READERS: &[Reader] = &[
     bun_test::READER,
     cargo_test::READER,
+    ctest::READER,
+    deno_test::READER,
+    dotnet_test::READER,
     go_test::READER,
+    gradle::READER,
     jest::READER,
+    maven::READER,
+    minitest::READER,
     mocha::READER,
+    nextest::READER,
+    node_test::READER,
+    phpunit::READER,
+    playwright::READER,
     pytest::READER,
+    rspec::READER,
     tap::READER,
     unittest::READER,
     vitest::READER,

@@ -1,59 +1,18 @@
-//! Gathers what a reader recognises into runs, and each test's mentions into one failing entry.
+//! Gathers what a reader recognises into runs.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use crate::steps::reports::{Counts, Failing, Report, Verdict};
-
-/// One place that tells of a failing test: a progress line, its details, or its entry in a summary.
-pub(super) struct Mention {
-    name: String,
-    reason: String,
-    /// The reason may be shortened, so one from another mention is preferred.
-    is_brief: bool,
-    lines: Range<usize>,
-    naming: Naming,
-}
-
-/// Some runners print a test's whole name in one place and a part of it in another. A key ties the two together.
-enum Naming {
-    Whole { key: Option<String> },
-    Partial { key: String },
-}
-
-impl Mention {
-    pub fn new(name: impl Into<String>, lines: Range<usize>) -> Self {
-        Self { name: name.into(), reason: String::new(), is_brief: false, lines, naming: Naming::Whole { key: None } }
-    }
-
-    pub fn line(name: impl Into<String>, at: usize) -> Self {
-        Self::new(name, at..at + 1)
-    }
-
-    pub fn because(self, reason: Option<&str>) -> Self {
-        Self { reason: reason.unwrap_or_default().trim().to_owned(), ..self }
-    }
-
-    pub fn briefly_because(self, reason: Option<&str>) -> Self {
-        Self { is_brief: true, ..self.because(reason) }
-    }
-
-    /// Lends its name to a partial mention with the same key.
-    pub fn known_as(self, key: impl Into<String>) -> Self {
-        Self { naming: Naming::Whole { key: Some(key.into()) }, ..self }
-    }
-
-    /// Its name is only the best guess, for when no whole mention has the same key.
-    pub fn partial(self, key: impl Into<String>) -> Self {
-        Self { naming: Naming::Partial { key: key.into() }, ..self }
-    }
-}
+use super::mention::{Mention, by_name, complete_names};
+use crate::steps::reports::{Counts, Report, Verdict};
 
 struct Run {
     lines: Range<usize>,
     mentions: Vec<Mention>,
-    /// Tests that passed when they were tried again.
-    withdrawn: HashSet<String>,
+    /// Tests that passed when they were tried again, each with the number of mentions that came before.
+    withdrawn: HashMap<String, usize>,
+    /// The runner's final list of failures, if all of it was shown.
+    confirmed: Option<HashSet<String>>,
     /// It failed in a way that its counts may not show.
     is_broken: bool,
     last_word: Option<Verdict>,
@@ -87,6 +46,10 @@ impl Runs {
         self.current.as_ref()?.last_word
     }
 
+    pub fn counts(&self) -> Option<Counts> {
+        self.current.as_ref()?.counts
+    }
+
     /// A line that only comes first in a run.
     pub fn start(&mut self, at: usize) {
         self.end();
@@ -105,6 +68,20 @@ impl Runs {
     /// A line that says that the run failed, whatever its counts will be.
     pub fn break_down(&mut self, at: usize) {
         self.under_way(at..at + 1).is_broken = true;
+    }
+
+    /// The test passed when it was tried again.
+    pub fn withdraw(&mut self, name: &str) {
+        if let Some(run) = &mut self.current {
+            run.withdrawn.insert(name.to_owned(), run.mentions.len());
+        }
+    }
+
+    /// Only these failed in the end: any other passed when it was tried again, or was meant to fail.
+    pub fn confirm(&mut self, names: HashSet<String>) {
+        if let Some(run) = &mut self.current {
+            (run.confirmed, run.is_broken) = (Some(names), false);
+        }
     }
 
     /// A summary whose counts are the last word.
@@ -180,7 +157,7 @@ pub(super) fn verdict_of(counts: Counts) -> Verdict {
 
 impl Run {
     fn new(lines: Range<usize>) -> Self {
-        Self { lines, mentions: Vec::new(), withdrawn: HashSet::new(), is_broken: false, last_word: None, counts: None }
+        Self { lines, mentions: Vec::new(), withdrawn: HashMap::new(), confirmed: None, is_broken: false, last_word: None, counts: None }
     }
 
     fn cover(&mut self, lines: &Range<usize>) {
@@ -188,7 +165,11 @@ impl Run {
     }
 
     fn failures(&self) -> impl Iterator<Item = &Mention> {
-        self.mentions.iter().filter(|mention| !self.withdrawn.contains(&mention.name))
+        let stands = |(place, mention): &(usize, &Mention)| {
+            self.withdrawn.get(&mention.name).is_none_or(|before| place >= before)
+                && self.confirmed.as_ref().is_none_or(|names| names.contains(&mention.name))
+        };
+        self.mentions.iter().enumerate().filter(stands).map(|(_, mention)| mention)
     }
 
     fn report(mut self, format: &'static str) -> Report {
@@ -198,74 +179,4 @@ impl Run {
         let verdict = if has_failed { Verdict::Failed } else { self.last_word.unwrap_or(Verdict::Open) };
         Report { format, lines: self.lines, verdict, counts: self.counts, failing }
     }
-}
-
-/// Tests that share a key are mentioned in the same order in both places.
-fn complete_names(mentions: &mut [Mention]) {
-    let mut whole_names = HashSet::new();
-    let mut by_key: HashMap<String, VecDeque<String>> = HashMap::new();
-    for mention in mentions.iter() {
-        if let Naming::Whole { key: Some(key) } = &mention.naming
-            && whole_names.insert(mention.name.clone())
-        {
-            by_key.entry(key.clone()).or_default().push_back(mention.name.clone());
-        }
-    }
-    for mention in mentions.iter_mut().filter(|mention| !whole_names.contains(&mention.name)) {
-        if let Naming::Partial { key } = &mention.naming
-            && let Some(names) = by_key.get_mut(key)
-        {
-            mention.name.clone_from(&names[0]);
-            names.rotate_left(1);
-        }
-    }
-}
-
-fn by_name<'a>(mentions: impl Iterator<Item = &'a Mention>) -> Vec<Failing> {
-    let mut failing: Vec<Failing> = Vec::new();
-    let mut places = HashMap::new();
-    let mut explained = HashSet::new();
-    for Mention { name, reason, is_brief, lines, .. } in mentions {
-        let place = *places.entry(name).or_insert_with(|| {
-            failing.push(Failing { name: name.clone(), ..Failing::default() });
-            failing.len() - 1
-        });
-        let one = &mut failing[place];
-        if !reason.is_empty() && ((!is_brief && explained.insert(place)) || one.reason.is_empty()) {
-            one.reason.clone_from(reason);
-        }
-        match one.lines.last_mut() {
-            Some(last) if (last.start..=last.end).contains(&lines.start) => last.end = last.end.max(lines.end),
-            _ => one.lines.push(lines.clone()),
-        }
-    }
-    failing
-}
-
-/// Joins the reports of a run's parts (its packages, or its test programs) into one, which passed if any part did.
-pub(super) fn joined(parts: Vec<Report>) -> Option<Report> {
-    let has = |verdict| parts.iter().any(|part| part.verdict == verdict);
-    let verdict = [Verdict::Failed, Verdict::Passed].into_iter().find(|verdict| has(*verdict));
-    let start = parts.iter().map(|part| part.lines.start).min()?;
-    let end = parts.iter().map(|part| part.lines.end).max()?;
-    let counts = parts.iter().filter_map(|part| part.counts).reduce(|sum, more| Counts {
-        passed: sum.passed.saturating_add(more.passed),
-        failed: sum.failed.saturating_add(more.failed),
-        skipped: sum.skipped.saturating_add(more.skipped),
-    });
-    let format = parts[0].format;
-    let mut failing: Vec<Failing> = Vec::new();
-    let mut places: HashMap<String, usize> = HashMap::new();
-    for one in parts.into_iter().flat_map(|part| part.failing) {
-        if let Some(&place) = places.get(&one.name) {
-            failing[place].lines.extend(one.lines);
-            if failing[place].reason.is_empty() {
-                failing[place].reason = one.reason;
-            }
-        } else {
-            places.insert(one.name.clone(), failing.len());
-            failing.push(one);
-        }
-    }
-    Some(Report { format, lines: start..end, verdict: verdict.unwrap_or(Verdict::Open), counts, failing })
 }

@@ -11,6 +11,11 @@ pub(super) fn block<'a>(lines: &[Line<'a>], at: usize, mut belongs: impl FnMut(&
     at..at + 1 + details
 }
 
+/// For a runner that indents its details but not a message's later lines: what follows is another program's output.
+pub(super) fn up_to_last_indented(lines: &[Line<'_>], block: Range<usize>, indent: usize) -> Range<usize> {
+    block.start..block.clone().rfind(|&at| lines[at].indent >= indent).unwrap_or(block.start) + 1
+}
+
 /// The lines of a block after its heading.
 pub(super) fn body<'l, 'a>(lines: &'l [Line<'a>], block: &Range<usize>) -> &'l [Line<'a>] {
     &lines[block.start + 1..block.end]
@@ -62,7 +67,7 @@ pub(super) fn numbered(text: &str) -> Option<(u32, &str)> {
 /// `TypeError: message`, `error: message`, `AssertionError [CODE]: message` or a bare `pkg.SomeException`.
 pub(super) fn is_exception(text: &str) -> bool {
     let class = text.before(": ").before(" [").trim_end_matches(':');
-    class.chars().all(|c| is_word(c) || c == '.') && class.ends_with_any(&["Error", "error", "Exception"])
+    class.chars().all(|c| is_word(c) || matches!(c, '.' | '\\')) && class.ends_with_any(&["Error", "error", "Exception"])
 }
 
 pub(super) fn is_script(path: &str) -> bool {

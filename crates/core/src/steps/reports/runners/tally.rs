@@ -39,6 +39,14 @@ impl Words {
     }
 }
 
+pub(super) fn sum(one: Counts, other: Counts) -> Counts {
+    Counts {
+        passed: one.passed.saturating_add(other.passed),
+        failed: one.failed.saturating_add(other.failed),
+        skipped: one.skipped.saturating_add(other.skipped),
+    }
+}
+
 /// With every test of `total` that neither failed nor was skipped as passed.
 pub(super) fn out_of(total: u32, counts: Counts) -> Counts {
     Counts { passed: total.saturating_sub(counts.failed).saturating_sub(counts.skipped), ..counts }

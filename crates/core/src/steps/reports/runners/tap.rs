@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::runs::{Mention, Runs};
+use super::mention::Mention;
+use super::runs::{Runs};
 use super::shapes::{before_duration, block, body, is_exception, is_script};
 use super::tally::{Words, count};
 use crate::base::lines::Line;

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::runs::{Mention, Runs, verdict_of};
+use super::mention::Mention;
+use super::runs::{Runs, verdict_of};
 use super::shapes::{before_duration, block, body, first_detail, framed, is_script};
 use super::tally::Words;
 use crate::base::lines::Line;
