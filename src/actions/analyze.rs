@@ -16,6 +16,7 @@ pub fn analyze(request: &Request<'_>) -> Result<Analysis> {
     let diagnosis = diagnose(store.site(), &failure, &folder);
     let sighting = Sighting::new(&diagnosis, failure.command, now)?;
     let (id, settings) = (new_id(), store.settings());
+    store.prepare_search()?;
     let brief = with_team(&mut store, Access::MostlyRead, |ledger| {
         Ok(with_scene(ledger, &settings, When::Now, |scene| {
             analysis::brief(ledger, scene, &failure, &diagnosis, &folder, &id)

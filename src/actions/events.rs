@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use moth_core::base::settings::Settings;
-use moth_core::engine;
+use moth_core::engine::{self, Handled};
 use moth_core::event::{Event, Happening, Kind, Reply};
 use moth_store::{Access, Home, Patience, Project, Store, health, team};
 
@@ -51,16 +51,15 @@ impl Events {
         let first = std::mem::take(&mut self.fresh);
         let store = self.store(&event.cwd);
         let settings = store.settings();
-        let asks_to_run = matches!(event.happening, Happening::BeforeCall(_)) && settings.guard.failures > 1;
-        if asks_to_run && store.site().quiet_marker.exists() {
+        if is_moot_while_calm(event, &settings) && store.is_surely_calm() {
             return Ok(Reply::default());
         }
-        let handle = |store: &mut Store| handle(store, event, &settings, asks_to_run);
+        let handle = |store: &mut Store| handle(store, event, &settings);
         if first { store.alone(handle) } else { handle(store) }
     }
 }
 
-fn handle(store: &mut Store, event: &Event, settings: &Settings, mark_quiet: bool) -> Result<Reply> {
+fn handle(store: &mut Store, event: &Event, settings: &Settings) -> Result<Reply> {
     if may_recall(event) {
         team::refresh(store)?;
     }
@@ -68,10 +67,10 @@ fn handle(store: &mut Store, event: &Event, settings: &Settings, mark_quiet: boo
     let now = event.time.unwrap_or(clock);
     let starts = matches!(event.happening, Happening::SessionStart | Happening::Prompt { brief: true });
     let handled = store.transact(Access::MostlyRead, now, |ledger| -> Result<_> {
-        let handled = with_scene(ledger, settings, When::Now, |scene| engine::handle(event, ledger, scene))?;
-        if mark_quiet {
-            ledger.mark_if_quiet()?;
+        if is_moot_while_calm(event, settings) && ledger.is_calm()? {
+            return Ok(Handled::default());
         }
+        let handled = with_scene(ledger, settings, When::Now, |scene| engine::handle(event, ledger, scene))?;
         if starts || handled.reply.fingerprint.is_some() {
             // An event from the future must not age out the present.
             ledger.prune_daily(now.min(clock))?;
@@ -85,6 +84,11 @@ fn handle(store: &mut Store, event: &Event, settings: &Settings, mark_quiet: boo
         health::note_fault(store.home(), "share", &error.to_string(), "Run `moth share` in the project.");
     }
     Ok(handled.reply)
+}
+
+/// The guard's shortcut: with no ban and no repeated failure, nothing can stop a call, unless one failure is enough.
+fn is_moot_while_calm(event: &Event, settings: &Settings) -> bool {
+    matches!(event.happening, Happening::BeforeCall(_)) && settings.guard.failures > 1
 }
 
 /// Whether the engine may look into the team file for this event.

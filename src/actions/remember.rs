@@ -41,11 +41,11 @@ pub fn remember(result: &FixResult<'_>) -> Result<Recorded> {
     let checked = Checked::admit(result.fix, result.verification, result.notes, result.passed)?;
     let (home, now) = (Home::locate()?, moth_store::now());
     let Analysed { id, cwd, error } = find_analysis(&home, result, now)?;
-    let mut store = Store::new(home, Project::find(cwd.as_ref()), Patience::Command);
+    let mut store = Store::new(home, Project::find(&cwd), Patience::Command);
     let occasion = Occasion {
         record_id: &new_id(),
         analysis_id: &id,
-        place: &store.site().place(&cwd),
+        place: &store.site().place(&cwd.to_string_lossy()),
         own: OwnFolders { root: &store.site().root.clone(), homes: &moth_store::own_homes() },
         now,
     };
@@ -74,7 +74,7 @@ fn find_analysis(home: &Home, result: &FixResult<'_>, now: f64) -> Result<Analys
         Some(Wanted::LatestInProject) => Analyses::new(home).latest_in(&Project::find(result.cwd))?,
         None => None,
     };
-    Ok(subject.settle(found, &new_id(), &moth_store::resolve(result.cwd).to_string_lossy(), now)?)
+    Ok(subject.settle(found, &new_id(), &moth_store::resolve(result.cwd), now)?)
 }
 
 /// The stored lesson, or else the fullest description of the error.

@@ -11,7 +11,7 @@ use serde_json::json;
 use crate::memory::{REFUSED_BY_PIP, TEAM_FILE, each, missing, with};
 use crate::support::Sandbox;
 
-const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/formats");
+pub const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/formats");
 
 fn column<T: rusqlite::types::FromSql>(database: &Path, sql: &str) -> Vec<T> {
     let connection = Connection::open(database).unwrap();
@@ -41,7 +41,7 @@ fn lived_in() -> Sandbox {
 }
 
 /// Each file's name in a fixture, and its place in the sandbox.
-fn places(sandbox: &Sandbox) -> [(&'static str, PathBuf); 5] {
+pub fn places(sandbox: &Sandbox) -> [(&'static str, PathBuf); 5] {
     let repository = digest::of(&[&sandbox.project.join(".git").to_string_lossy()]);
     [
         ("lessons.db", sandbox.state().join(format!("projects/{repository}.db"))),
@@ -52,7 +52,7 @@ fn places(sandbox: &Sandbox) -> [(&'static str, PathBuf); 5] {
     ]
 }
 
-fn restored(fixture: &Path) -> Sandbox {
+pub fn restored(fixture: &Path) -> Sandbox {
     let sandbox = Sandbox::new();
     for (name, place) in places(&sandbox) {
         sandbox.write(place, std::fs::read(fixture.join(name)).unwrap());

@@ -8,7 +8,9 @@ mod hostile;
 mod limits;
 #[path = "../support/memory.rs"]
 mod memory;
+mod migration;
 mod secrets;
+mod shortcut;
 #[path = "../support/mod.rs"]
 mod support;
 

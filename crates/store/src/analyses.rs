@@ -5,11 +5,8 @@ use moth_core::manage::analyze::Analysed;
 use rusqlite::params;
 
 use crate::database::{Access, Database, Patience, bodies, check_pages, json};
-use crate::{Home, Project, Result};
+use crate::{Home, Project, Result, schema};
 
-const MIGRATIONS: &[&str] = &[
-    "CREATE TABLE analyses(id TEXT PRIMARY KEY, root, time, body); CREATE INDEX analyses_root ON analyses(root, time)",
-];
 const MOST_KEPT: i64 = 10_000;
 const LIFE: f64 = 90.0 * DAY;
 
@@ -18,7 +15,7 @@ pub struct Analyses(Database);
 impl Analyses {
     /// Nothing is opened until it is needed.
     pub fn new(home: &Home) -> Self {
-        Self(Database::new(home.state_dir().join("analyses.db"), MIGRATIONS, Patience::Command))
+        Self(Database::new(home.state_dir().join("analyses.db"), &schema::ANALYSES, Patience::Command))
     }
 
     /// Also drops those that are past retention.

@@ -11,7 +11,7 @@ mod home;
 pub mod ledger;
 mod project;
 pub mod project_files;
-mod quiet;
+mod schema;
 pub mod settings;
 mod store;
 pub mod team;

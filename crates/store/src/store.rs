@@ -8,10 +8,8 @@ use moth_core::memory::fix::Place;
 use moth_core::redact::redact;
 
 use crate::database::{Access, Database, Patience, set_aside_in};
-use crate::ledger::{LastSession, Ledger};
-use crate::{Abort, Home, Project, Result, settings};
-
-const MIGRATIONS: &[&str] = &[include_str!("lessons.sql")];
+use crate::ledger::{CALM, LastSession, Ledger};
+use crate::{Abort, Home, Project, Result, schema, settings};
 
 pub struct Store {
     site: Site,
@@ -28,7 +26,6 @@ pub struct Site {
     pub root: String,
     pub(crate) root_key: String,
     pub(crate) patience: Patience,
-    pub quiet_marker: PathBuf,
 }
 
 impl Store {
@@ -40,10 +37,9 @@ impl Store {
     pub fn new(home: Home, project: Project, patience: Patience) -> Self {
         let name = digest::of(&[&project.repository.to_string_lossy()]);
         let database =
-            Database::new(home.state_dir().join("projects").join(format!("{name}.db")), MIGRATIONS, patience);
+            Database::new(home.state_dir().join("projects").join(format!("{name}.db")), &schema::LESSONS, patience);
         let root = project.root.to_string_lossy().into_owned();
-        let quiet_marker = database.path.with_extension("quiet");
-        let site = Site { quiet_marker, root_key: project.root_key(), home, project, patience, root };
+        let site = Site { root_key: project.root_key(), home, project, patience, root };
         Self { site, database, salt: None, last_session: LastSession::default() }
     }
 
@@ -79,6 +75,11 @@ impl Store {
         })?;
         self.salt = Some(salt);
         Ok(value)
+    }
+
+    /// True only if [`Ledger::is_calm`] is, and found without opening the database. False says nothing.
+    pub fn is_surely_calm(&self) -> bool {
+        self.database.surely_has_id(CALM)
     }
 
     /// Keeps other processes out of the database during `work`, if none has it open. That is cheaper for a short process.

@@ -6,21 +6,16 @@ use moth_store::{Access, Store};
 use super::lessons::{LessonView, lesson_view};
 use crate::actions::{Result, with_team};
 
-/// The words that a fix is told with, which its stored form lacks.
-const WORDING: &str =
-    "run first then edit and put before use instead of add to drop from with it in the project's root";
-
 /// The lessons whose error, command, remedy or fixes hold every word of `text`.
 pub fn search(store: &mut Store, text: &str, limit: usize) -> Result<Vec<LessonView>> {
     let words: Vec<String> = text.split_whitespace().take(16).map(str::to_lowercase).collect();
+    store.prepare_search()?;
     with_team(store, Access::MostlyRead, |ledger| {
-        // Building a view is costly, so the stored text narrows it down first.
+        // Building a view is costly, so the stored words narrow it down first.
         let mut candidates = ledger.all_fingerprints()?;
-        for piece in words.iter().flat_map(|word| word.split(['`', '"', '\\', ',', ':'])) {
-            if !candidates.is_empty() && !WORDING.contains(piece) {
-                let holders = ledger.fingerprints_holding(piece)?;
-                candidates.retain(|fingerprint| holders.contains(fingerprint));
-            }
+        for word in &words {
+            let holders = ledger.fingerprints_holding(word)?;
+            candidates.retain(|fingerprint| holders.contains(fingerprint));
         }
         let views = candidates.iter().map(|fingerprint| lesson_view(ledger, fingerprint));
         views.filter(|view| view.as_ref().map_or(true, |view| mentions(view, &words))).take(limit).collect()

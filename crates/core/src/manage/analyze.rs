@@ -1,5 +1,7 @@
 //! Takes in an error that somebody wants explained, and counts it. The answer is [`crate::advise::analysis`].
 
+use std::path::{Path, PathBuf};
+
 use serde::{Deserialize, Serialize};
 
 use super::Refusal;
@@ -21,7 +23,7 @@ pub struct Request<'a> {
     pub output: &'a str,
     pub command: Option<&'a str>,
     pub exit_code: Option<i64>,
-    pub cwd: &'a std::path::Path,
+    pub cwd: &'a Path,
     /// Only informs the stack, and is not stored.
     pub hints: &'a str,
 }
@@ -40,7 +42,7 @@ pub struct Admitted<'a> {
 #[derive(Serialize, Deserialize)]
 pub struct Analysed {
     pub id: String,
-    pub cwd: String,
+    pub cwd: PathBuf,
     /// The error, with no history.
     pub error: Lesson,
 }
@@ -112,7 +114,7 @@ impl<'a> Sighting<'a> {
     }
 
     pub fn kept_as(&self, id: &str, cwd: &str) -> Analysed {
-        Analysed { id: id.to_owned(), cwd: cwd.to_owned(), error: self.added_to(None) }
+        Analysed { id: id.to_owned(), cwd: cwd.into(), error: self.added_to(None) }
     }
 
     fn added_to(&self, known: Option<Lesson>) -> Lesson {

@@ -1,5 +1,7 @@
 //! Takes in a fix that somebody checked, or a remedy that a model only states.
 
+use std::path::Path;
+
 use super::analyze::Analysed;
 use super::lessons::{examine_again, tidy_id};
 use super::publish::{Publication, Trial, impersonal};
@@ -55,7 +57,7 @@ impl<'a> Subject<'a> {
     }
 
     /// The analysis that was `found`, or else one that is made up from the fingerprint, with `spare_id` at `cwd`.
-    pub fn settle(self, found: Option<Analysed>, spare_id: &str, cwd: &str, now: f64) -> Result<Analysed, Refusal> {
+    pub fn settle(self, found: Option<Analysed>, spare_id: &str, cwd: &Path, now: f64) -> Result<Analysed, Refusal> {
         match (found, self.fingerprint) {
             (Some(analysis), Some(given)) if !given.eq_ignore_ascii_case(&analysis.error.fingerprint) => {
                 Err(Refusal::OtherFingerprint { known: analysis.error.fingerprint, given })

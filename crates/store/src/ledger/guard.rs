@@ -1,22 +1,36 @@
 //! What the guard goes by: bans, and streaks of failures.
+//!
+//! Invariant: only this file writes those two tables. With each write it keeps a mark in the database's header, which
+//! says whether they are calm: free of bans and of repeated failures. The mark is committed, copied, restored and
+//! deleted with the rows that it speaks of, so it cannot outlive them.
 
 use moth_core::guard::Streak;
 use moth_core::manage::bans::Ban;
-use rusqlite::params;
+use rusqlite::{Params, params};
 
 use super::Ledger;
 use crate::Result;
 use crate::database::json;
 
+/// The `application_id` of a calm database. Any other value promises nothing.
+pub(crate) const CALM: u32 = u32::from_be_bytes(*b"calm");
+const UNCALM: u32 = 0;
+
 impl Ledger<'_> {
+    /// Whether no worktree has a ban, or a call that has failed twice.
+    pub fn is_calm(&self) -> Result<bool> {
+        Ok(!self.exists("SELECT 1 FROM bans UNION ALL SELECT 1 FROM streaks WHERE repeated", [])?)
+    }
+
     pub fn add_ban(&self, ban: &Ban) -> Result<()> {
-        self.execute("INSERT OR IGNORE INTO bans VALUES (?, ?)", [self.root, ban.as_str()])?;
-        self.end_quiet()
+        self.execute("INSERT OR IGNORE INTO bans VALUES (?, ?, ?)", params![self.root, ban.as_str(), self.now])?;
+        self.set_mark(UNCALM)
     }
 
     /// Returns whether there was such a ban.
     pub fn remove_ban(&self, ban: &Ban) -> Result<bool> {
-        Ok(self.execute("DELETE FROM bans WHERE root = ? AND ban = ?", [self.root, ban.as_str()])? > 0)
+        let removed = self.execute("DELETE FROM bans WHERE root = ? AND ban = ?", [self.root, ban.as_str()])?;
+        self.mark_if_calm().map(|()| removed > 0)
     }
 
     /// Ends every streak in this worktree.
@@ -26,18 +40,35 @@ impl Ledger<'_> {
 
     /// Ends the streaks of this error in every worktree.
     pub fn end_streaks_of(&self, fingerprint: &str) -> Result<()> {
-        self.delete_streaks("body ->> 'fingerprint' = ?", [fingerprint])
+        self.delete_streaks("fingerprint = ?", [fingerprint])
     }
 
     pub(super) fn put_streak(&self, call: &str, streak: &Streak) -> Result<()> {
         self.execute(
-            "INSERT OR REPLACE INTO streaks VALUES (?, ?, ?, ?)",
-            params![self.root, call, streak.last_failure(), json(streak)],
+            "INSERT OR REPLACE INTO streaks VALUES (?, ?, ?, ?, ?, ?)",
+            params![self.root, call, streak.last_failure(), streak.fingerprint, streak.is_repeated(), json(streak)],
         )?;
-        if streak.is_repeated() { self.end_quiet() } else { Ok(()) }
+        if streak.is_repeated() { self.set_mark(UNCALM) } else { self.mark_if_calm() }
     }
 
-    pub(super) fn delete_streaks(&self, condition: &str, values: impl rusqlite::Params) -> Result<()> {
-        self.execute(&format!("DELETE FROM streaks WHERE {condition}"), values).map(drop)
+    pub(super) fn delete_streaks(&self, condition: &str, values: impl Params) -> Result<()> {
+        self.execute(&format!("DELETE FROM streaks WHERE {condition}"), values)?;
+        self.mark_if_calm()
+    }
+
+    /// For a write that may have brought calm, and cannot have ended it.
+    fn mark_if_calm(&self) -> Result<()> {
+        if self.mark()? != i64::from(CALM) && self.is_calm()? { self.set_mark(CALM) } else { Ok(()) }
+    }
+
+    fn mark(&self) -> Result<i64> {
+        Ok(self.connection.prepare_cached("PRAGMA application_id")?.query_row([], |row| row.get(0))?)
+    }
+
+    fn set_mark(&self, mark: u32) -> Result<()> {
+        if self.mark()? != i64::from(mark) {
+            self.connection.execute_batch(&format!("PRAGMA application_id = {mark}"))?;
+        }
+        Ok(())
     }
 }

@@ -39,23 +39,24 @@ impl Ledger<'_> {
 
     /// When a hook first saw the session with this id.
     pub fn watched_since(&self, session: &str) -> Result<Option<f64>> {
-        Ok(column(self.connection, "SELECT mark FROM history WHERE key = ?", [digest::of(&[session])])?.pop())
+        Ok(column(self.connection, "SELECT time FROM history WHERE key = ?", [digest::of(&[session])])?.pop())
     }
 
     /// How many events of this transcript have been imported.
     pub fn imported(&self, transcript: &str) -> Result<usize> {
-        let marks = column::<f64>(self.connection, "SELECT mark FROM history WHERE key = ?", [key_of(transcript)])?;
-        Ok(marks.first().map_or(0, |events| *events as usize))
+        let events =
+            column::<u32>(self.connection, "SELECT imported FROM history WHERE key = ?", [key_of(transcript)])?;
+        Ok(events.first().map_or(0, |events| *events as usize))
     }
 
     pub fn note_imported(&self, transcript: &str, events: usize) -> Result<()> {
-        let values = params![key_of(transcript), self.now, events as f64];
+        let values = params![key_of(transcript), self.now, events as i64];
         self.execute("INSERT OR REPLACE INTO history VALUES (?, ?, ?)", values).map(drop)
     }
 
     /// Drops the sessions, streaks, log and counts of every worktree, and the notes of what was imported.
     pub fn delete_history(&self) -> Result<()> {
-        for table in ["sessions", "log", "days", "history"] {
+        for table in ["sessions", "log", "days", "history", "awaited"] {
             self.execute(&format!("DELETE FROM {table}"), [])?;
         }
         self.delete_streaks("TRUE", [])

@@ -4,7 +4,6 @@ use std::collections::HashSet;
 
 use moth_core::diagnose::Category;
 use moth_core::memory::lesson::Lesson;
-use rusqlite::params;
 
 use super::records::IN_FORCE;
 use super::{Ledger, limit};
@@ -43,24 +42,6 @@ impl Ledger<'_> {
         column(self.connection, &sql, [start, self.root])
     }
 
-    /// The fingerprints of the lessons and team records whose stored form holds `piece`, in any letter case.
-    pub fn fingerprints_holding(&self, piece: &str) -> Result<HashSet<String>> {
-        let rows =
-            "(SELECT fingerprint, body FROM lessons UNION ALL SELECT fingerprint, body FROM team WHERE root = ?1)";
-        if piece.is_ascii() {
-            let sql = format!("SELECT fingerprint FROM {rows} WHERE instr(lower(body), ?2)");
-            return Ok(column(self.connection, &sql, params![self.root, piece])?.into_iter().collect());
-        }
-        // SQLite folds only ASCII letters.
-        let sql = format!("SELECT fingerprint, body FROM {rows} WHERE length(body) < octet_length(body)");
-        let (mut statement, mut holders) = (self.connection.prepare(&sql)?, HashSet::new());
-        for row in statement.query_map([self.root], |row| <(String, String)>::try_from(row))? {
-            let (fingerprint, body) = row?;
-            holders.extend(body.to_lowercase().contains(piece).then_some(fingerprint));
-        }
-        Ok(holders)
-    }
-
     /// Fingerprints, by how often the error was met.
     pub fn most_met(&self, most: usize) -> Result<Vec<String>> {
         let sql = "SELECT fingerprint FROM lessons ORDER BY count DESC, last_seen DESC LIMIT ?";
@@ -86,7 +67,7 @@ impl Ledger<'_> {
 
     /// The lessons that may hold a fix that a hook saw work.
     pub fn lessons_with_evidence(&self) -> Result<Vec<Lesson>> {
-        bodies(self.connection, "SELECT body FROM lessons WHERE body LIKE '%\"evidence\":\"observed\"%'", [])
+        bodies(self.connection, "SELECT body FROM lessons WHERE evidence IN ('observed', 'verified')", [])
     }
 
     pub fn delete_lesson(&self, fingerprint: &str) -> Result<()> {

@@ -8,13 +8,14 @@ use moth_core::memory::{LogEntry, Memory, Query, Tally, TeamRecord};
 use moth_core::redact::Redacted;
 use rusqlite::params;
 
-use super::Ledger;
 use super::history::tally_name;
 use super::records::IN_FORCE;
+use super::{Ledger, words};
 use crate::database::{bodies, column, json, name};
 use crate::{Error, Result};
 
-const MENTIONS: &str = "EXISTS (SELECT 1 FROM json_each(?2) WHERE instr(lower(body), value))";
+/// The row holds one of the words in the list that is the second value.
+const MENTIONS: &str = "EXISTS (SELECT 1 FROM json_each(?2) WHERE instr(words, value))";
 
 impl Memory for Ledger<'_> {
     type Error = Error;
@@ -36,7 +37,7 @@ impl Memory for Ledger<'_> {
             }
             Query::Mentioning { stack, words } => {
                 let sql = format!(
-                    "SELECT body FROM lessons WHERE status = 'fixed' AND {MENTIONS} AND body ->> 'stack' = ?1 ORDER BY last_seen DESC LIMIT 200"
+                    "SELECT body FROM lessons WHERE status = 'fixed' AND stack = ?1 AND {MENTIONS} ORDER BY last_seen DESC LIMIT 200"
                 );
                 bodies(self.connection, &sql, [stack.name(), &json(&words)])
             }
@@ -49,17 +50,20 @@ impl Memory for Ledger<'_> {
     }
 
     fn save_lesson(&self, lesson: &Lesson) -> Result<()> {
-        let sql = "INSERT INTO lessons VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT DO UPDATE \
-            SET kin = ?2, category = ?3, status = ?4, count = ?5, last_seen = ?6, pitfall = ?7, body = ?8";
-        let Lesson { fingerprint, kin, category, status, count, last_seen, .. } = lesson;
+        let sql = "INSERT INTO lessons VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11) ON CONFLICT DO UPDATE \
+            SET kin = ?2, category = ?3, stack = ?4, status = ?5, count = ?6, last_seen = ?7, pitfall = ?8, \
+            evidence = ?9, words = ?10, body = ?11";
         let values = params![
-            fingerprint,
-            kin,
-            category.name(),
-            status.name(),
-            count,
-            last_seen,
+            lesson.fingerprint,
+            lesson.kin,
+            lesson.category.name(),
+            lesson.stack.name(),
+            lesson.status.name(),
+            lesson.count,
+            lesson.last_seen,
             lesson.pitfall_weight(),
+            lesson.fixes.iter().map(|fix| fix.evidence).max().as_ref().map(name),
+            words::of_lesson(lesson),
             json(lesson)
         ];
         self.execute(sql, values).map(drop)
@@ -70,7 +74,7 @@ impl Memory for Ledger<'_> {
     }
 
     fn team_records(&self, which: Query<'_>) -> Result<Vec<TeamRecord>> {
-        if self.meta::<String>(&crate::team::index::progress_key(self.root))?.is_none() {
+        if crate::team::index::progress(self)?.is_none() {
             return Ok(Vec::new());
         }
         let select =
@@ -93,18 +97,13 @@ impl Memory for Ledger<'_> {
     }
 
     fn await_pass(&self, call: &str, fingerprint: &str) -> Result<()> {
-        self.execute(
-            "INSERT OR REPLACE INTO history VALUES ('failed ' || ?, ?, ?)",
-            params![call, self.now, fingerprint],
-        )
-        .map(drop)
+        self.execute("INSERT OR REPLACE INTO awaited VALUES (?, ?, ?)", params![call, self.now, fingerprint]).map(drop)
     }
 
     fn take_awaited(&self, call: &str) -> Result<Option<String>> {
-        let key = format!("failed {call}");
-        let awaited = column(self.connection, "SELECT mark FROM history WHERE key = ?", [&key])?.pop();
+        let awaited = column(self.connection, "SELECT fingerprint FROM awaited WHERE call = ?", [call])?.pop();
         if awaited.is_some() {
-            self.execute("DELETE FROM history WHERE key = ?", [&key])?;
+            self.execute("DELETE FROM awaited WHERE call = ?", [call])?;
         }
         Ok(awaited)
     }
@@ -126,7 +125,7 @@ impl Memory for Ledger<'_> {
         let values = params![digest::of(&[self.root, key]), self.now, body];
         if self.execute("UPDATE sessions SET time = ?2, body = ?3 WHERE key = ?1", values)? == 0 {
             self.execute("INSERT INTO sessions VALUES (?, ?, ?)", values)?;
-            self.execute("INSERT OR IGNORE INTO history VALUES (?1, ?2, ?2)", params![key, self.now])?;
+            self.execute("INSERT OR IGNORE INTO history VALUES (?, ?, NULL)", params![key, self.now])?;
         }
         self.last_session.replace(Some((body, session.clone())));
         Ok(())

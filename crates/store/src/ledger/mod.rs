@@ -6,9 +6,11 @@ mod lessons;
 mod memory;
 mod records;
 mod upkeep;
+pub(crate) mod words;
 
 use std::cell::RefCell;
 
+pub(crate) use guard::CALM;
 pub use lessons::CategoryCount;
 use moth_core::memory::session::Session;
 use rusqlite::types::FromSql;

@@ -17,8 +17,8 @@ pub(super) const IN_FORCE: &str = "NOT withdrawn AND NOT EXISTS \
 impl Ledger<'_> {
     /// The error as the team file describes it, as a lesson with no history.
     pub fn described_by_team(&self, fingerprint: &str) -> Result<Option<Lesson>> {
-        let sql = "SELECT body FROM team WHERE root = ? AND fingerprint = ? ORDER BY body ->> 'excerpt' = '' LIMIT 1";
-        Ok(bodies(self.connection, sql, [self.root, fingerprint])?.pop().map(Indexed::into_lesson))
+        let sql = "SELECT body FROM team WHERE root = ? AND fingerprint = ? ORDER BY has_excerpt DESC LIMIT 1";
+        Ok(bodies(self.connection, sql, [self.root, fingerprint])?.first().map(Indexed::lesson))
     }
 
     /// The records of this error that have not been withdrawn.

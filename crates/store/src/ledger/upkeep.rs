@@ -9,18 +9,18 @@ use moth_core::memory::lesson::Lesson;
 use moth_core::redact::redact;
 
 use super::Ledger;
+use super::words::WORDS_VERSION;
 use crate::Result;
 use crate::database::{bodies, check_pages};
 
 /// What is dropped, and after how many days. A lesson with a verified fix stays.
 const AGES: &[(&str, f64)] = &[
-    ("streaks WHERE time < ?", 1.0),
     ("sessions WHERE time < ?", 7.0),
     ("log WHERE time < ?", 90.0),
-    ("lessons WHERE last_seen < ? AND json_array_length(body, '$.fixes') = 0", 90.0),
-    ("lessons WHERE last_seen < ? AND body NOT LIKE '%\"evidence\":\"verified\"%'", 365.0),
+    ("lessons WHERE last_seen < ? AND evidence IS NULL", 90.0),
+    ("lessons WHERE last_seen < ? AND evidence != 'verified'", 365.0),
     ("days WHERE day < ? / 86400", 400.0),
-    ("history WHERE time < ? AND key LIKE 'failed %'", 14.0),
+    ("awaited WHERE time < ?", 14.0),
     ("history WHERE time < ?", 400.0),
 ];
 /// How many rows are kept at most, and which.
@@ -44,6 +44,7 @@ impl Ledger<'_> {
         self.set_meta("salt", &salt)?;
         // A database without this row is of version 1.
         self.set_meta("identities", IDENTITY_VERSION)?;
+        self.set_meta("words", WORDS_VERSION)?;
         Ok(salt)
     }
 
@@ -62,14 +63,15 @@ impl Ledger<'_> {
         self.set_meta("pruned", now)?;
         // Ages count from the earlier of two readings, so one wrong reading of the clock costs nothing.
         let trusted = last.map_or(now, |then| then.min(now));
+        self.delete_streaks("time < ?", [trusted - DAY])?;
         for (rows, days) in AGES {
             self.execute(&format!("DELETE FROM {rows}"), [trusted - days * DAY])?;
         }
         if trusted < now {
             // A day has passed as usual, so it is these rows that have the wrong date.
-            for table in ["streaks", "sessions"] {
-                self.execute(&format!("DELETE FROM {table} WHERE time > ?"), [crate::now() + DAY])?;
-            }
+            let tomorrow = crate::now() + DAY;
+            self.delete_streaks("time > ?", [tomorrow])?;
+            self.execute("DELETE FROM sessions WHERE time > ?", [tomorrow])?;
         }
         crate::team::index::drop_vanished_worktrees(self)?;
         for (table, most, order) in COUNTS {
@@ -107,6 +109,6 @@ impl Ledger<'_> {
             let current = examine_again(&redact(&excerpt)).fingerprint;
             self.add_forgotten(&current, &fix, &excerpt)?;
         }
-        Ok(self.connection.execute_batch("DELETE FROM team; DELETE FROM meta WHERE key LIKE 'team %'")?)
+        Ok(self.connection.execute_batch("DELETE FROM team; DELETE FROM team_files")?)
     }
 }

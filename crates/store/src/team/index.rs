@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 use super::file::{self, RECORDS, WITHDRAWN};
 use super::record::{self, Withdrawal};
 use crate::database::{Access, bodies, column, json};
-use crate::ledger::Ledger;
+use crate::ledger::{Ledger, words};
 use crate::{Project, Result, Store};
 
 /// How long to read records before they are written, in one short transaction.
@@ -44,8 +44,9 @@ struct Stamp {
     created: Option<std::time::SystemTime>,
 }
 
-pub(crate) fn progress_key(root: &str) -> String {
-    format!("team {root}")
+/// The stored [`Progress`] of this worktree. `None` if it has never had a team file.
+pub(crate) fn progress(ledger: &Ledger<'_>) -> Result<Option<String>> {
+    Ok(column(ledger.connection, "SELECT body FROM team_files WHERE root = ?", [ledger.root])?.pop())
 }
 
 fn stamp(project: &Project, name: &str) -> Option<Stamp> {
@@ -72,9 +73,9 @@ impl Progress {
 
 /// Takes in what is new in the team file. One that cannot be read counts as empty here; [`super::audit`] says why.
 pub fn refresh(store: &mut Store) -> Result<()> {
-    let (project, key) = (store.project().clone(), progress_key(&store.site().root_key));
+    let project = store.project().clone();
     let stamps = (stamp(&project, RECORDS), stamp(&project, WITHDRAWN));
-    let past: Option<String> = store.transact(Access::MostlyRead, 0.0, |ledger| ledger.meta(&key))?;
+    let past = store.transact(Access::MostlyRead, 0.0, progress)?;
     let past: Progress = past.and_then(|past| serde_json::from_str(&past).ok()).unwrap_or_default();
     let unchanged = past.records == stamps.0 && past.withdrawn == stamps.1;
     if unchanged && past.backlog.is_none() {
@@ -114,7 +115,7 @@ pub fn refresh(store: &mut Store) -> Result<()> {
             if !withdrawn_ids.is_empty() || past.withdrawn != present.withdrawn {
                 withdraw(ledger, &withdrawn_ids)?;
             }
-            ledger.set_meta(&key, json(&present))
+            ledger.execute("INSERT OR REPLACE INTO team_files VALUES (?, ?)", [ledger.root, &json(&present)])
         })?;
         if lines.is_empty() || Instant::now() > deadline {
             return Ok(());
@@ -134,11 +135,11 @@ fn drop_vanished(ledger: &Ledger<'_>, text: &str) -> Result<HashSet<String>> {
 
 /// Agents make and delete worktrees freely, and each has an index of its own.
 pub(crate) fn drop_vanished_worktrees(ledger: &Ledger<'_>) -> Result<()> {
-    for progress in bodies::<Progress>(ledger.connection, "SELECT value FROM meta WHERE key LIKE 'team %'", [])? {
+    for progress in bodies::<Progress>(ledger.connection, "SELECT body FROM team_files", [])? {
         if !Path::new(&progress.root).exists() {
             let root = digest::of(&[&progress.root]);
             ledger.execute("DELETE FROM team WHERE root = ?", [&root])?;
-            ledger.execute("DELETE FROM meta WHERE key = ?", [progress_key(&root)])?;
+            ledger.execute("DELETE FROM team_files WHERE root = ?", [&root])?;
         }
     }
     Ok(())
@@ -155,16 +156,22 @@ pub(crate) struct Indexed {
 
 impl Indexed {
     /// Its error, as a lesson with no history.
-    pub fn into_lesson(self) -> Lesson {
+    pub fn lesson(&self) -> Lesson {
         let Self { record, excerpt, category } = self;
+        let (kin, message, excerpt) = (record.kin.clone(), record.message.clone(), excerpt.clone());
         let blank = Lesson::blank(&record.fingerprint, record.stack, record.time);
         let category = category.unwrap_or(blank.category);
-        Lesson { kin: record.kin, tool: redact("team"), message: record.message, excerpt, category, ..blank }
+        Lesson { kin, tool: redact("team"), message, excerpt, category, ..blank }
+    }
+
+    pub fn words(&self) -> String {
+        words::of(&self.lesson(), [&self.record.cure])
     }
 }
 
 fn insert(ledger: &Ledger<'_>, line: &str, read: &record::Read, withdrawn: bool) -> Result<()> {
     let record = &read.record;
+    let indexed = Indexed { record: record.clone(), excerpt: read.excerpt.clone(), category: read.category };
     let values = params![
         ledger.root,
         record.id,
@@ -176,9 +183,11 @@ fn insert(ledger: &Ledger<'_>, line: &str, read: &record::Read, withdrawn: bool)
         record.cure.id(),
         record.worked,
         withdrawn,
-        json(&Indexed { record: record.clone(), excerpt: read.excerpt.clone(), category: read.category })
+        !read.excerpt.is_empty(),
+        indexed.words(),
+        json(&indexed)
     ];
-    ledger.execute("INSERT OR IGNORE INTO team VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", values).map(drop)
+    ledger.execute("INSERT OR IGNORE INTO team VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", values).map(drop)
 }
 
 fn withdrawn_ids(project: &Project) -> HashSet<String> {
@@ -187,7 +196,9 @@ fn withdrawn_ids(project: &Project) -> HashSet<String> {
 }
 
 fn withdraw(ledger: &Ledger<'_>, ids: &HashSet<String>) -> Result<()> {
-    ledger.execute("UPDATE team SET withdrawn = NOT withdrawn WHERE root = ? AND withdrawn != (id IN (SELECT value FROM json_each(?)))", [ledger.root, &json(ids)])?;
+    let flip = "UPDATE team SET withdrawn = NOT withdrawn \
+        WHERE root = ? AND withdrawn != (id IN (SELECT value FROM json_each(?)))";
+    ledger.execute(flip, [ledger.root, &json(ids)])?;
     for fingerprint in column::<String>(
         ledger.connection,
         "SELECT DISTINCT fingerprint FROM team WHERE root = ? AND withdrawn",

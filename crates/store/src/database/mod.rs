@@ -1,17 +1,27 @@
 //! A SQLite file that many short processes share: opening, migrating, transactions, and what to do when it is damaged.
 
+mod header;
+mod rows;
+
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use header::Header;
+pub(crate) use rows::{bodies, column, json, name};
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode, OpenFlags, ffi};
 
 use crate::home::{create_private, lock};
+use crate::schema::Schema;
 use crate::{Abort, Error, Result};
 
 /// Each new process reads the whole write-ahead log before it can start, so the log is kept short.
 const LOG_BYTES: u64 = 192 * 1024;
 const SET_ASIDE: &str = "corrupt";
+
+/// This process has opened a database with SQLite.
+static HAS_CONNECTED: AtomicBool = AtomicBool::new(false);
 
 /// How long to wait for other processes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,8 +66,7 @@ pub enum Access {
 
 pub(crate) struct Database {
     pub path: PathBuf,
-    /// The format's version is the number of these that have been run.
-    migrations: &'static [&'static str],
+    schema: &'static Schema,
     patience: Patience,
     connection: Option<Connection>,
     /// The connection keeps all other processes out.
@@ -65,8 +74,16 @@ pub(crate) struct Database {
 }
 
 impl Database {
-    pub fn new(path: PathBuf, migrations: &'static [&'static str], patience: Patience) -> Self {
-        Self { path, migrations, patience, connection: None, seized: false }
+    pub fn new(path: PathBuf, schema: &'static Schema, patience: Patience) -> Self {
+        Self { path, schema, patience, connection: None, seized: false }
+    }
+
+    /// Whether the file is of today's version and has this `application_id`, as far as that can be told without SQLite.
+    pub fn surely_has_id(&self, application_id: u32) -> bool {
+        // To close a file drops every lock that the process holds on it, SQLite's included.
+        let may_hold_locks = HAS_CONNECTED.load(Ordering::Relaxed);
+        let header = Header { user_version: self.schema.version(), application_id };
+        !may_hold_locks && header.is_everywhere(&self.path, &self.sibling("-wal"))
     }
 
     /// Opens the file for this process alone until [`Self::release`], if it is ready and nobody else has it open.
@@ -75,7 +92,7 @@ impl Database {
         let alone = |connection: &Connection| {
             connection.busy_timeout(Duration::ZERO).is_ok()
                 && connection.execute_batch("PRAGMA locking_mode = EXCLUSIVE; PRAGMA synchronous = NORMAL").is_ok()
-                && self.version(connection).is_ok_and(|version| version == self.migrations.len())
+                && self.version(connection).is_ok_and(|version| version == self.schema.version())
         };
         if self.connection.is_none() {
             self.connection = self.connect(OpenFlags::empty()).ok().filter(alone);
@@ -149,13 +166,14 @@ impl Database {
         let mut connection = self.connect(OpenFlags::SQLITE_OPEN_CREATE)?;
         connection.busy_handler(Some(self.patience.handler(self.sibling("-wal"))))?;
         connection.execute_batch("PRAGMA synchronous = NORMAL")?;
-        if self.version(&connection)? < self.migrations.len() {
+        if self.version(&connection)? < self.schema.version() {
             self.migrate(&connection)?;
         }
         Ok(connection)
     }
 
     fn connect(&self, flags: OpenFlags) -> Result<Connection> {
+        HAS_CONNECTED.store(true, Ordering::Relaxed);
         let flags = flags | OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
         let connection = Connection::open_with_flags(&self.path, flags)?;
         connection.set_prepared_statement_cache_capacity(40);
@@ -174,20 +192,19 @@ impl Database {
         }
     }
 
-    fn version(&self, connection: &Connection) -> Result<usize> {
+    fn version(&self, connection: &Connection) -> Result<u32> {
         let found: u32 = connection.query_row("PRAGMA user_version", [], |row| row.get(0))?;
-        let known = self.migrations.len() as u32;
-        if found > known {
-            Err(Error::NewerFormat { path: self.path.clone(), found, known })
-        } else {
-            Ok(found as usize)
-        }
+        let known = self.schema.version();
+        if found > known { Err(Error::NewerFormat { path: self.path.clone(), found, known }) } else { Ok(found) }
     }
 
     fn migrate(&self, connection: &Connection) -> Result<()> {
         // Switching to the write-ahead log does not wait for other processes by itself.
         let _alone = lock(&self.sibling(".lock"), self.patience.duration())?;
-        let version = self.version(connection)?;
+        let (found, known) = (self.version(connection)?, self.schema.version());
+        if found == known {
+            return Ok(());
+        }
         let start = Instant::now();
         while let Err(error) = connection.execute_batch("PRAGMA journal_mode = WAL") {
             if error.sqlite_error_code() != Some(ErrorCode::DatabaseBusy) || start.elapsed() > self.patience.duration()
@@ -196,11 +213,8 @@ impl Database {
             }
             std::thread::sleep(Duration::from_millis(1));
         }
-        for (done, migration) in self.migrations.iter().enumerate().skip(version) {
-            connection
-                .execute_batch(&format!("BEGIN IMMEDIATE; {migration}; PRAGMA user_version = {}; COMMIT", done + 1))?;
-        }
-        Ok(())
+        let upgrade = self.schema.upgrade_from(found);
+        Ok(connection.execute_batch(&format!("BEGIN IMMEDIATE; {upgrade} PRAGMA user_version = {known}; COMMIT"))?)
     }
 
     /// A damaged file is renamed, never deleted.
@@ -260,35 +274,4 @@ pub(crate) fn set_aside_in(folder: &Path) -> Vec<PathBuf> {
         ending.starts_with(SET_ASIDE) && ending.ends_with(|c: char| c.is_ascii_digit())
     };
     std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).filter(is_set_aside).collect()
-}
-
-/// The rows of a query whose one column is JSON. A row that cannot be read is left out.
-pub(crate) fn bodies<T: serde::de::DeserializeOwned>(
-    connection: &Connection,
-    sql: &str,
-    values: impl rusqlite::Params,
-) -> Result<Vec<T>> {
-    let mut statement = connection.prepare_cached(sql)?;
-    let rows = statement.query_map(values, |row| {
-        Ok(row.get_ref(0)?.as_bytes().ok().and_then(|body| serde_json::from_slice(body).ok()))
-    })?;
-    Ok(rows.filter_map(Result::transpose).collect::<Result<_, _>>()?)
-}
-
-/// The first column of each row.
-pub(crate) fn column<T: rusqlite::types::FromSql>(
-    connection: &Connection,
-    sql: &str,
-    values: impl rusqlite::Params,
-) -> Result<Vec<T>> {
-    Ok(connection.prepare_cached(sql)?.query_map(values, |row| row.get(0))?.collect::<Result<_, _>>()?)
-}
-
-pub(crate) fn json(value: &impl serde::Serialize) -> String {
-    serde_json::to_string(value).expect("stored types have only text keys")
-}
-
-/// A variant of a plain enum, under the name that it has in JSON.
-pub(crate) fn name(variant: &impl serde::Serialize) -> String {
-    json(variant).trim_matches('"').to_owned()
 }

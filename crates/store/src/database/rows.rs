@@ -1,0 +1,36 @@
+//! Turns rows into values, and values into what a column holds.
+
+use rusqlite::Connection;
+
+use crate::Result;
+
+/// The rows of a query whose one column is JSON. A row that cannot be read is left out.
+pub(crate) fn bodies<T: serde::de::DeserializeOwned>(
+    connection: &Connection,
+    sql: &str,
+    values: impl rusqlite::Params,
+) -> Result<Vec<T>> {
+    let mut statement = connection.prepare_cached(sql)?;
+    let rows = statement.query_map(values, |row| {
+        Ok(row.get_ref(0)?.as_bytes().ok().and_then(|body| serde_json::from_slice(body).ok()))
+    })?;
+    Ok(rows.filter_map(Result::transpose).collect::<Result<_, _>>()?)
+}
+
+/// The first column of each row.
+pub(crate) fn column<T: rusqlite::types::FromSql>(
+    connection: &Connection,
+    sql: &str,
+    values: impl rusqlite::Params,
+) -> Result<Vec<T>> {
+    Ok(connection.prepare_cached(sql)?.query_map(values, |row| row.get(0))?.collect::<Result<_, _>>()?)
+}
+
+pub(crate) fn json(value: &impl serde::Serialize) -> String {
+    serde_json::to_string(value).expect("stored types have only text keys")
+}
+
+/// A variant of a plain enum, under the name that it has in JSON.
+pub(crate) fn name(variant: &impl serde::Serialize) -> String {
+    json(variant).trim_matches('"').to_owned()
+}
