@@ -176,7 +176,7 @@ fn answers_are_not_failures() {
         ("diff a b", 1, "< error: x", true),
         ("git diff --exit-code", 1, "+a", true),
         ("which a b", 1, "/usr/bin/a", true),
-        ("type a", 1, "bash: line 1: type: a: not found", true),
+        ("type uv", 1, "bash: line 1: type: uv: not found", true),
         ("make && grep a b", 1, "built", true),
         ("git log | head", 141, "commit", true),
         ("cat a.js; cat NOTES.md 2>/dev/null", 1, "throw new Error('failed')", true),

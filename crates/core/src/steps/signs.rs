@@ -63,7 +63,7 @@ pub(super) fn find(line: &CommandLine, output: &str, lines: &[Line<'_>]) -> Vec<
     let patterns = Patterns::for_line(line);
     for at in (lines.len().saturating_sub(LINES_SEARCHED)..lines.len()).filter(|&at| !is_read[at]) {
         let found = complaint(line, &lines[at]).or_else(|| patterns.sign(&lines[at]));
-        let found = found.or_else(|| any_work.then(|| failure_in_words(&lines[at..])).flatten());
+        let found = found.or_else(|| any_work.then(|| failure_in_words(lines, at)).flatten());
         signs.extend(found.map(|(verdict, kind)| Sign { lines: at..at + 1, verdict, kind }));
     }
     signs.sort_by_key(|sign| sign.lines.end);
@@ -123,10 +123,9 @@ impl<'a> Patterns<'a> {
     }
 }
 
-/// `rest` starts at the line to be judged.
-fn failure_in_words(rest: &[Line<'_>]) -> Option<(Verdict, SignKind)> {
-    let said = rest.first().filter(|said| said.tag != Tag::Pytest)?;
-    let kind = if let Some(stack) = crash(rest) {
+fn failure_in_words(lines: &[Line<'_>], at: usize) -> Option<(Verdict, SignKind)> {
+    let said = Some(&lines[at]).filter(|said| said.tag != Tag::Pytest)?;
+    let kind = if let Some(stack) = crash(lines, at) {
         SignKind::Crash(stack)
     } else {
         (counts_failures(said.text) || states_a_failing_status(said.text)).then_some(SignKind::Words)?
@@ -134,8 +133,9 @@ fn failure_in_words(rest: &[Line<'_>]) -> Option<(Verdict, SignKind)> {
     Some((Verdict::Failed, kind))
 }
 
-fn crash(rest: &[Line<'_>]) -> Option<Stack> {
-    let (said, next) = (rest[0].whole, rest.get(1).map_or("", |next| next.text));
+fn crash(lines: &[Line<'_>], at: usize) -> Option<Stack> {
+    let (said, next) = (lines[at].whole, lines.get(at + 1).map_or("", |next| next.text));
+    let follows_a_trace = lines[..at].last().is_some_and(|last| last.is_frame() || last.text.ends_with(['}', ')']));
     // A traceback that a program only logs starts in a function.
     let is_uncaught =
         said == "Traceback (most recent call last):" && next.ends_with_any(&["in <module>", "in _run_module_as_main"]);
@@ -144,7 +144,7 @@ fn crash(rest: &[Line<'_>]) -> Option<Stack> {
     let is_unparsed = matches!(name, "SyntaxError" | "IndentationError" | "TabError") && !next.starts_with("at ");
     if is_uncaught || is_unparsed || is_exception && said.contains("No module named") {
         Some(Stack::Python)
-    } else if said.starts_with("Node.js v") && said.ends_with(|c: char| c.is_ascii_digit()) && !said[8..].contains(' ')
+    } else if said.starts_with("Node.js v") && follows_a_trace
     {
         Some(Stack::Node)
     } else if said.starts_with("goroutine ") && said.ends_with("[running]:") {
@@ -154,7 +154,7 @@ fn crash(rest: &[Line<'_>]) -> Option<Stack> {
     } else if said.starts_with("Exception in thread \"main\" ") {
         Some(Stack::Java)
     } else {
-        let ends_the_output = is_exception && rest.len() == 1 && name.len() < said.len();
+        let ends_the_output = is_exception && next.is_empty() && name.len() < said.len();
         (ends_the_output || said.starts_with("Segmentation fault")).then_some(Stack::Unknown)
     }
 }
