@@ -1,4 +1,4 @@
-//! Looks over the state, the settings, the rules and the team file, for `moth doctor`.
+//! Looks over the state, the settings, the rules, the tools and the team file, for `moth doctor`.
 
 use std::path::PathBuf;
 
@@ -17,6 +17,8 @@ pub enum Problem {
     IgnoredSetting(String),
     SkippedRule(String),
     RuleFailsItsExample(String),
+    SkippedTool(String),
+    ToolFailsItsExample(String),
     TeamFile(Flaw),
 }
 
@@ -32,6 +34,9 @@ pub fn problems(home: &Home, project: &Project) -> Vec<Problem> {
     let (rules, skipped) = project_files::rules(&project.root);
     found.extend(skipped.into_iter().map(Problem::SkippedRule));
     found.extend(rules.check().into_iter().map(Problem::RuleFailsItsExample));
+    let tools = super::tools::check(project);
+    found.extend(tools.skipped.into_iter().map(Problem::SkippedTool));
+    found.extend(tools.failing.into_iter().map(Problem::ToolFailsItsExample));
     found.extend(audit::flaws(project).into_iter().map(Problem::TeamFile));
     found
 }

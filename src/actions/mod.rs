@@ -12,6 +12,7 @@ mod import;
 mod remember;
 mod scene;
 mod share;
+pub mod tools;
 pub mod views;
 
 pub use analyze::analyze;

@@ -4,6 +4,7 @@ mod analyze;
 mod inspect;
 mod manage;
 mod rules;
+mod tools;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -41,6 +42,8 @@ enum Command {
     Manage(manage::Command),
     /// List the rules that explain errors, or check this project's own
     Rules(rules::Args),
+    /// Show what Moth knows of a command, or check this project's own tools
+    Tools(tools::Args),
     /// Serve MCP on standard input and output
     #[command(alias = "moth-mcp")]
     Mcp(mcp::Args),
@@ -84,6 +87,7 @@ fn dispatch(command: Command) -> Result<ExitCode> {
     match command {
         Command::Setup(command) => return setup::run(command),
         Command::Rules(args) => return rules::run(args),
+        Command::Tools(args) => return tools::run(args),
         Command::Import(args) => import::run(args)?,
         Command::Analyze(command) => analyze::run(command)?,
         Command::Inspect(command) => inspect::run(command)?,

@@ -141,6 +141,10 @@ pub fn problem(problem: Problem) -> (String, &'static str) {
         Problem::RuleFailsItsExample(what) => {
             (what, "Mend the rule in .moth/rules/; `moth rules --check` tries it again.")
         }
+        Problem::SkippedTool(what) => (what, "Run `moth tools --check`. Until then Moth skips that tool."),
+        Problem::ToolFailsItsExample(what) => {
+            (what, "Mend the tool in .moth/tools/; `moth tools --check` tries it again.")
+        }
         Problem::TeamFile(flaw) => {
             (team_file_flaw(flaw), "Mend the file and commit it. Moth uses every good record meanwhile.")
         }

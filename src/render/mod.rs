@@ -7,6 +7,7 @@ mod changes;
 mod errors;
 mod lessons;
 mod report;
+pub mod tools;
 
 use anstyle::{AnsiColor, Style};
 pub use brief::brief;

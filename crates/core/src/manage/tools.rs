@@ -1,11 +1,45 @@
-//! Tries a tool's examples, which keep the catalogue true.
+//! Says what the catalogue makes of a command, and tries a tool's examples, which keep the catalogue true.
 
 use serde::Serialize;
 
 use crate::command::{Command, CommandLine, Surroundings};
 use crate::redact::redact;
 use crate::steps::{CallStatus, Outcome, Steps, reports};
-use crate::tools::{Example, Tool};
+use crate::tools::{Example, Reach, Risk, Role, Tool};
+
+#[derive(Serialize)]
+pub struct Explained {
+    pub understood: bool,
+    pub commands: Vec<ExplainedCommand>,
+}
+
+#[derive(Serialize)]
+pub struct ExplainedCommand {
+    pub command: String,
+    pub program: String,
+    pub script: Option<String>,
+    pub role: Role,
+    pub reach: Reach,
+    pub risk: Risk,
+    pub writes: Vec<String>,
+    pub status_hidden: bool,
+}
+
+impl Explained {
+    pub fn of(line: &CommandLine) -> Self {
+        let explained = |command: &Command| ExplainedCommand {
+            command: command.text(),
+            program: command.program().to_owned(),
+            script: command.script.clone(),
+            role: command.role,
+            reach: command.reach,
+            risk: command.risk,
+            writes: command.written.clone(),
+            status_hidden: command.masked,
+        };
+        Self { understood: line.understood, commands: line.commands.iter().map(explained).collect() }
+    }
+}
 
 /// What is wrong with a tool's entry. `surroundings` must hold the tool, and should show nothing else.
 pub fn check(tool: &Tool, surroundings: &Surroundings<'_>) -> Vec<String> {
