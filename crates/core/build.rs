@@ -100,7 +100,10 @@ fn compile_tools() {
         table("NAME_STARTS", |tool| {
             lower_names(tool).filter_map(|name| Some(name.strip_suffix('*')?.into())).collect()
         }),
-        table("EVERYDAY", |tool| if tool.everyday { tool.names[..1].to_vec() } else { Vec::new() }),
+        table("EVERYDAY", |tool| if tool.everyday { tool.usual_names().to_vec() } else { Vec::new() }),
+        table("STOOD_IN_FOR", |tool| tool.stands_in.iter().map(|stand_in| stand_in.missing.clone()).collect()),
+        table("ENDINGS", |tool| tool.endings.clone()),
+        table("PROGRAM_FOLDERS", |tool| tool.program_folders.clone()),
         table("MANIFESTS", |tool| tool.manifests.clone()),
         table("OFFERS", |tool| tool.offers.keys().cloned().collect()),
         table("FAILS", |tool| tool.fails.clone()),

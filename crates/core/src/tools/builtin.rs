@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::format::Tool;
+use super::format::{StandIn, Tool};
 
 include!(concat!(env!("OUT_DIR"), "/tools.rs"));
 
@@ -59,8 +59,23 @@ pub(super) fn candidates(name: &str) -> impl Iterator<Item = &'static Arc<Tool>>
 }
 
 /// The names that a mistyped program may be corrected to.
-pub fn everyday_names() -> impl Iterator<Item = &'static str> + Clone {
-    EVERYDAY.iter().map(word)
+pub fn everyday_names() -> impl Iterator<Item = Indexed> + Clone {
+    indexed(&EVERYDAY)
+}
+
+/// What may be run in place of a missing program, likeliest first.
+pub fn stand_ins(missing: &str) -> impl Iterator<Item = &'static StandIn> {
+    let tools = indexed(&STOOD_IN_FOR).filter(move |name| name.text == missing).map(Indexed::tool);
+    tools.flat_map(|tool| &tool.stands_in).filter(move |stand_in| stand_in.missing == missing)
+}
+
+/// The usual interpreter of a script with this ending.
+pub fn interpreter_of(ending: &str) -> Option<&'static Arc<Tool>> {
+    indexed(&ENDINGS).find(|listed| listed.text == ending).map(Indexed::tool)
+}
+
+pub fn program_folders() -> impl Iterator<Item = Indexed> + Clone {
+    indexed(&PROGRAM_FOLDERS)
 }
 
 pub fn manifests() -> impl Iterator<Item = Indexed> + Clone {

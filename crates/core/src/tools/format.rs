@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use toml_edit::{DocumentMut, Item, Table};
 
-use super::kinds::{Edits, Reach, Risk, Role, ScriptFormat, Trait};
+use super::kinds::{Edits, Output, Reach, Risk, Role, ScriptFormat, Trait};
 use crate::diagnose::Stack;
 
 const VERSION: i64 = 1;
@@ -33,6 +33,22 @@ pub struct Tool {
     pub clusters: bool,
     /// It is so common that a mistyped program may be corrected to it.
     pub everyday: bool,
+    /// The names that a correction may call it by, likeliest first, if that is not just the first of `names`.
+    pub usual_names: Vec<String>,
+    /// The shell has it built in, so it is there without being on `PATH`.
+    pub part_of_shell: bool,
+    /// The missing programs whose work it can do.
+    pub stands_in: Vec<StandIn>,
+    /// Its verbs, by the names that people give them out of habit.
+    pub synonyms: BTreeMap<String, String>,
+    /// The endings of the scripts that it runs. The first tool to list an ending is its usual interpreter.
+    pub endings: Vec<String>,
+    /// The modules that it is commonly asked to run with `-m`.
+    pub modules: Vec<String>,
+    /// Where a project keeps the programs of its packages. A launcher starts those by name, and others need a path.
+    pub program_folders: Vec<String>,
+    /// How to tell that it was run outside the folder that it needs.
+    pub home: Option<Home>,
     pub stack: Option<Stack>,
     /// Files that make a folder a package.
     pub manifests: Vec<String>,
@@ -59,12 +75,20 @@ pub struct Tool {
     pub examples: Vec<Example>,
 }
 
-const TOOL_KEYS: [&str; 17] = [
+const TOOL_KEYS: [&str; 25] = [
     "names",
     "versioned",
     "any_case",
     "clusters",
     "everyday",
+    "usual_names",
+    "part_of_shell",
+    "stands_in",
+    "synonyms",
+    "endings",
+    "modules",
+    "program_folders",
+    "home",
     "stack",
     "manifests",
     "lock_files",
@@ -78,6 +102,40 @@ const TOOL_KEYS: [&str; 17] = [
     "form",
     "examples",
 ];
+
+impl Tool {
+    /// The names that a correction may call it by, likeliest first.
+    pub fn usual_names(&self) -> &[String] {
+        if self.usual_names.is_empty() { &self.names[..1] } else { &self.usual_names }
+    }
+}
+
+/// What to run in place of a program that is not installed.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct StandIn {
+    #[serde(rename = "for")]
+    pub missing: String,
+    /// Its first word must be on `PATH`. After `./`, it is a project's wrapper, in this folder or one above.
+    pub run: String,
+    /// If any are given, one of these files must exist too.
+    #[serde(default)]
+    pub shown_by: Vec<String>,
+}
+
+/// The folder that a tool must be run in: one that holds one of its manifests or of its scripts' files.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Home {
+    /// Parts of what it says when it is run elsewhere, in lower case.
+    pub says: Vec<String>,
+    /// Other files that mark such a folder.
+    #[serde(default)]
+    pub files: Vec<String>,
+    /// With one of these flags, as with its `folder_flags`, it was told where to look.
+    #[serde(default)]
+    pub unless: Vec<String>,
+}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -138,6 +196,9 @@ pub struct Form {
     /// Which operands name the files that it writes.
     #[serde(skip_serializing_if = "is_default")]
     pub edits: Option<Edits>,
+    /// Which arguments name what it makes, and so need only their folder to exist. Those of all forms count.
+    #[serde(skip_serializing_if = "is_default")]
+    pub output: Option<Output>,
     /// Exit codes that are an answer and no failure, such as "no match".
     #[serde(skip_serializing_if = "is_default")]
     pub answers: Vec<i64>,
@@ -169,6 +230,9 @@ pub struct Form {
     /// Those that a mistyped flag may be corrected to.
     #[serde(skip_serializing_if = "is_default")]
     pub flags: Vec<String>,
+    /// They are for a program that it starts, and belong behind `--`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub passed_flags: Vec<String>,
 }
 
 /// Where another command starts among the arguments that follow the verb.

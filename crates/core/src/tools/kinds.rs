@@ -106,6 +106,8 @@ pub enum Trait {
     RunsTool,
     /// Its input is statements, which forms match like arguments.
     TakesStatements,
+    /// What follows `--` goes to the project's own program, which may take any flag.
+    PassesArguments,
 
     // As a launcher.
     /// Runs the command with more rights.
@@ -136,6 +138,10 @@ pub enum Trait {
     /// Makes the files or folders that its operands name.
     Creates,
     Deletes,
+    /// Moves or overwrites the files that it is given.
+    Rewrites,
+    /// The paths that it is given must exist already, and it leaves their content alone.
+    NeedsPaths,
     /// Only records or publishes work, which cures no error.
     Records,
     /// Puts the work in progress aside.
@@ -159,6 +165,20 @@ pub enum Edits {
     Copies,
     /// The same, and the others too.
     Moves,
+}
+
+/// Which of a command's arguments name a file or folder that it makes or fills.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Output {
+    Operands,
+    FirstOperand,
+    LastOperand,
+    /// The last operand, to which the others are copied or moved.
+    Destination,
+    /// The word after one of these flags.
+    FileAfter(Vec<String>),
+    FolderAfter(Vec<String>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

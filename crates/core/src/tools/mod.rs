@@ -14,8 +14,8 @@ mod usage;
 use std::ops::Deref;
 use std::sync::Arc;
 
-pub use format::{ANY_PROGRAM, Example, Form, Launch, Scripts, Tool, parse};
-pub use kinds::{Edits, Reach, Risk, Role, ScriptFormat, Trait};
+pub use format::{ANY_PROGRAM, Example, Form, Launch, Scripts, StandIn, Tool, parse};
+pub use kinds::{Edits, Output, Reach, Risk, Role, ScriptFormat, Trait};
 pub use manifest::Script;
 pub use usage::Usage;
 
@@ -112,6 +112,16 @@ impl Tool {
     pub fn verbs(&self) -> impl Iterator<Item = &str> + Clone {
         let verbs = self.forms.iter().flat_map(|form| &form.verbs).map(String::as_str);
         verbs.filter(|verb| !verb.is_empty() && !verb.contains('*'))
+    }
+
+    /// What holds for all its calls.
+    pub fn general(&self) -> &Form {
+        &self.forms[0]
+    }
+
+    /// Whether every call of it has this trait.
+    pub fn always(&self, wanted: Trait) -> bool {
+        self.general().traits.contains(&wanted)
     }
 
     pub fn spelling(&self) -> pattern::Spelling {
