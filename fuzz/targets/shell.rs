@@ -3,7 +3,7 @@
 
 use moth_core::advise::correct::{self, Attempt};
 use moth_core::base::lookup::{Entry, Lookup};
-use moth_core::command::CommandLine;
+use moth_core::command::{CommandLine, Surroundings};
 use moth_core::redact::{MARK, redact};
 use moth_core::tools::Risk;
 
@@ -40,13 +40,14 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let text = String::from_utf8_lossy(bytes);
     let (command, output) = text.split_once('\0').unwrap_or((&text, ""));
     let (command, output) = (&redact(command), &redact(output));
-    let line = CommandLine::of(command);
+    let surroundings = Surroundings { cwd: "/project", root: "/project", lookup: &Maze, ..Surroundings::blind() };
+    let line = CommandLine::resolve(command, &surroundings);
     for part in &line.commands {
         let words = part.words.iter().map(|word| &word.span);
         assert!(words.chain([&part.span]).all(|span| command.get(span.clone()).is_some()));
     }
     std::hint::black_box((line.risk(), line.waits(), line.only_reads()));
-    let attempt = Attempt { command, output, exit_code: Some(1), cwd: "/project", root: "/project", lookup: &Maze };
+    let attempt = Attempt { line: &line, output, exit_code: Some(1), surroundings };
     if let Some(corrected) = correct::command(&attempt) {
         assert!(CommandLine::of(&corrected).risk() < Risk::Destructive && !corrected.contains(MARK));
     }

@@ -34,7 +34,9 @@ pub fn list(project: &Project) -> Programs {
 }
 
 pub fn explain(store: &Store, command: &str, cwd: &str) -> Explained {
-    with_surroundings(store.site(), cwd, |surroundings| Explained::of(&CommandLine::resolve(&redact(command), surroundings)))
+    with_surroundings(store.site(), cwd, |surroundings| {
+        Explained::of(&CommandLine::resolve(&redact(command), surroundings))
+    })
 }
 
 pub fn check(project: &Project) -> Checked {

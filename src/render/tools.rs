@@ -11,7 +11,11 @@ const NAMES_IN_A_LINE: usize = 10;
 pub fn listed(programs: &Programs) -> String {
     let section = |title: &str, names: &[String]| {
         let lines = names.chunks(NAMES_IN_A_LINE).map(|names| format!("  {}\n", safe(&names.join(" "))));
-        if names.is_empty() { String::new() } else { format!("{}\n{}", styled(STRONG, title), lines.collect::<String>()) }
+        if names.is_empty() {
+            String::new()
+        } else {
+            format!("{}\n{}", styled(STRONG, title), lines.collect::<String>())
+        }
     };
     section("Built in", &programs.built_in) + &section("From .moth/tools/", &programs.project)
 }

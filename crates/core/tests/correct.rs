@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use moth_core::advise::correct::{self, Attempt};
 use moth_core::base::lookup::{Entry, Lookup};
-use moth_core::command::CommandLine;
+use moth_core::command::{CommandLine, Surroundings};
 use moth_core::redact::{MARK, redact};
 use moth_core::tools::Risk;
 use serde::Deserialize;
@@ -32,7 +32,9 @@ impl Machine {
 
     fn correct(&self, cwd: &str, command: &str, output: &str, exit_code: i64) -> Option<String> {
         let (command, output) = (&redact(command), &redact(output));
-        let attempt = Attempt { command, output, exit_code: Some(exit_code), cwd, root: cwd, lookup: self };
+        let surroundings = Surroundings { cwd, root: cwd, lookup: self, ..Surroundings::blind() };
+        let line = &CommandLine::resolve(command, &surroundings);
+        let attempt = Attempt { line, output, exit_code: Some(exit_code), surroundings };
         correct::command(&attempt).map(|corrected| corrected.to_string())
     }
 }

@@ -129,10 +129,10 @@ pub fn brief<M: Memory>(
         Some(command) if *command == explanation.verification => command.clone(),
         _ => of_rule(&explanation.verification),
     };
-    let corrected_command = failure.command.and_then(|command| {
+    let corrected_command = failure.line.and_then(|line| {
         let Failure { output, exit_code, .. } = *failure;
-        let attempt = Attempt { command, output, exit_code, cwd, root: scene.root, lookup: scene.lookup };
-        failure.line.and_then(|line| recall.corrected(line)).or_else(|| correct::command(&attempt))
+        let attempt = Attempt { line, output, exit_code, surroundings: scene.surroundings(cwd) };
+        recall.corrected(line).or_else(|| correct::command(&attempt))
     });
     let proven =
         recall.fixes.iter().find(|known| known.fix.evidence != Evidence::Stated && known.risk < Risk::Destructive);

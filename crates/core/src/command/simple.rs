@@ -98,6 +98,10 @@ impl Command {
         &self.usage.verb
     }
 
+    pub fn verb_words(&self) -> impl Iterator<Item = &Word> {
+        self.usage.verb_at.iter().filter_map(|&at| self.arguments().get(at))
+    }
+
     pub fn has(&self, wanted: Trait) -> bool {
         self.usage.has(wanted)
     }

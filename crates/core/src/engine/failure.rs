@@ -104,9 +104,9 @@ impl<M: Memory> Turn<'_, M> {
             .fixes
             .retain(|known| !in_vain.contains(&known.fix.id) && !self.session.journal.has_made(&known.fix.cure));
         let (cwd, root, lookup) = (failed.ended.cwd.as_str(), scene.root, scene.lookup);
-        let corrected = command.and_then(|command| {
-            line.and_then(|line| recall.corrected(line))
-                .or_else(|| correct::command(&Attempt { command, output, exit_code, cwd, root, lookup }))
+        let corrected = line.and_then(|line| {
+            let attempt = Attempt { line, output, exit_code, surroundings: scene.surroundings(cwd) };
+            recall.corrected(line).or_else(|| correct::command(&attempt))
         });
         let missing = failed
             .ended

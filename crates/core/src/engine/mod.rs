@@ -43,6 +43,12 @@ pub struct Scene<'a> {
     pub silent: bool,
 }
 
+impl Scene<'_> {
+    pub fn surroundings<'a>(&'a self, cwd: &'a str) -> Surroundings<'a> {
+        Surroundings { root: self.root, cwd, lookup: self.lookup, tools: self.tools }
+    }
+}
+
 /// What came of an event.
 #[derive(Default)]
 pub struct Handled {
@@ -109,8 +115,7 @@ impl<M: Memory> Turn<'_, M> {
     }
 
     fn resolve(&self, command: &str, cwd: &str) -> CommandLine {
-        let Scene { root, lookup, tools, .. } = *self.scene;
-        CommandLine::resolve(command, &Surroundings { root, cwd, lookup, tools })
+        CommandLine::resolve(command, &self.scene.surroundings(cwd))
     }
 
     fn call_key(&self, call: &Call) -> String {

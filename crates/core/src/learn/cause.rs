@@ -145,7 +145,7 @@ impl Changes<'_> {
     fn essentials(&self, command: &Invocation) -> String {
         let ties = self.symptom.ties(command);
         let resolved = command.command();
-        let verb = resolved.program_at + resolved.usage.verb_end;
+        let verb = resolved.program_at + resolved.usage.verb_end();
         let names_what_it_installs = command.role() == Role::Install && !resolved.verb().is_empty();
         if !names_what_it_installs || !command.words.iter().skip(verb).any(|word| ties.contains(&bare(word))) {
             return command.text();

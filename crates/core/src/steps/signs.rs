@@ -144,8 +144,7 @@ fn crash(lines: &[Line<'_>], at: usize) -> Option<Stack> {
     let is_unparsed = matches!(name, "SyntaxError" | "IndentationError" | "TabError") && !next.starts_with("at ");
     if is_uncaught || is_unparsed || is_exception && said.contains("No module named") {
         Some(Stack::Python)
-    } else if said.starts_with("Node.js v") && follows_a_trace
-    {
+    } else if said.starts_with("Node.js v") && follows_a_trace {
         Some(Stack::Node)
     } else if said.starts_with("goroutine ") && said.ends_with("[running]:") {
         Some(Stack::Go)

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use toml_edit::{DocumentMut, Item, Table};
 
-use super::kinds::{Edits, Output, Reach, Risk, Role, ScriptFormat, Trait};
+use super::kinds::{Corrector, Edits, Output, Reach, Risk, Role, ScriptFormat, Trait};
 use crate::diagnose::Stack;
 
 const VERSION: i64 = 1;
@@ -43,6 +43,10 @@ pub struct Tool {
     pub synonyms: BTreeMap<String, String>,
     /// The endings of the scripts that it runs. The first tool to list an ending is its usual interpreter.
     pub endings: Vec<String>,
+    /// Parts of what it says, in lower case, when a script needs the usual interpreter of its ending.
+    pub outgrown: Vec<String>,
+    /// The corrector that knows its misuses.
+    pub corrector: Option<Corrector>,
     /// The modules that it is commonly asked to run with `-m`.
     pub modules: Vec<String>,
     /// Where a project keeps the programs of its packages. A launcher starts those by name, and others need a path.
@@ -75,7 +79,7 @@ pub struct Tool {
     pub examples: Vec<Example>,
 }
 
-const TOOL_KEYS: [&str; 25] = [
+const TOOL_KEYS: [&str; 27] = [
     "names",
     "versioned",
     "any_case",
@@ -86,6 +90,8 @@ const TOOL_KEYS: [&str; 25] = [
     "stands_in",
     "synonyms",
     "endings",
+    "outgrown",
+    "corrector",
     "modules",
     "program_folders",
     "home",
@@ -135,6 +141,9 @@ pub struct Home {
     /// With one of these flags, as with its `folder_flags`, it was told where to look.
     #[serde(default)]
     pub unless: Vec<String>,
+    /// The folder may be another project's, so only a call that reads is sent there.
+    #[serde(default)]
+    pub only_for_reads: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -233,6 +242,22 @@ pub struct Form {
     /// They are for a program that it starts, and belong behind `--`.
     #[serde(skip_serializing_if = "is_default")]
     pub passed_flags: Vec<String>,
+
+    // How they are corrected.
+    #[serde(skip_serializing_if = "is_default")]
+    pub mends: Vec<Mend>,
+}
+
+/// A fixed correction: an argument is replaced, dropped, or added after the verb.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Mend {
+    /// The complaint holds one of these, in lower case.
+    pub says: Vec<String>,
+    /// The output must hold this too.
+    pub shown_by: Option<String>,
+    pub from: Option<String>,
+    pub to: Option<String>,
 }
 
 /// Where another command starts among the arguments that follow the verb.

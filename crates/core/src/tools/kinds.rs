@@ -191,3 +191,19 @@ pub enum ScriptFormat {
     /// `task :name`.
     Rake,
 }
+
+/// The correctors that are code, since they must reason about a call's arguments.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Corrector {
+    Copy,
+    Date,
+    DiskUsage,
+    Find,
+    Git,
+    Grep,
+    MakeFolder,
+    Sed,
+    Stat,
+    Tail,
+}

@@ -14,8 +14,8 @@ mod usage;
 use std::ops::Deref;
 use std::sync::Arc;
 
-pub use format::{ANY_PROGRAM, Example, Form, Launch, Scripts, StandIn, Tool, parse};
-pub use kinds::{Edits, Output, Reach, Risk, Role, ScriptFormat, Trait};
+pub use format::{ANY_PROGRAM, Example, Form, Launch, Mend, Scripts, StandIn, Tool, parse};
+pub use kinds::{Corrector, Edits, Output, Reach, Risk, Role, ScriptFormat, Trait};
 pub use manifest::Script;
 pub use usage::Usage;
 
@@ -51,6 +51,8 @@ impl ProjectTools {
             Some(format!("a project may have {MAX_PROJECT_TOOLS} tools"))
         } else if tool.forms.len().max(tool.fails.len()).max(tool.passes.len()) > MAX_PROJECT_FORMS {
             Some(format!("it may have {MAX_PROJECT_FORMS} forms, and as many lines in `fails` and `passes`"))
+        } else if tool.forms.iter().any(|form| !form.mends.is_empty()) {
+            Some("`mends` puts words into a command, so a project's tool cannot have it".to_owned())
         } else if tool.names.iter().any(|name| name.contains('*')) {
             Some("a project's tool has whole names, without `*`".to_owned())
         } else {
@@ -112,6 +114,20 @@ impl Tool {
     pub fn verbs(&self) -> impl Iterator<Item = &str> + Clone {
         let verbs = self.forms.iter().flat_map(|form| &form.verbs).map(String::as_str);
         verbs.filter(|verb| !verb.is_empty() && !verb.contains('*'))
+    }
+
+    /// The words that may follow these in one of its verbs.
+    pub fn words_after<'a>(&'a self, earlier: &[&str]) -> impl Iterator<Item = &'a str> {
+        self.verbs().filter_map(move |verb| {
+            let mut words = verb.split(' ');
+            earlier.iter().all(|word| words.next() == Some(word)).then(|| words.next())?
+        })
+    }
+
+    /// Whether these letters are a few of its short flags, run together.
+    pub fn has_short_flags(&self, letters: &str) -> bool {
+        let is_flag = |letter| self.general().flags.contains(&format!("-{letter}"));
+        (1..=3).contains(&letters.len()) && letters.chars().all(is_flag)
     }
 
     /// What holds for all its calls.

@@ -9,7 +9,7 @@ pub fn matches(pattern: &str, text: &str) -> bool {
 }
 
 /// How one tool's arguments are written.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Spelling {
     pub any_case: bool,
     pub clusters: bool,

@@ -12,8 +12,8 @@ const LONGEST_VERB: usize = 3;
 pub struct Usage {
     /// As it was typed. Empty if the catalogue knows none of its operands as a verb.
     pub verb: String,
-    /// The position after the verb.
-    pub verb_end: usize,
+    /// The positions of its words.
+    pub verb_at: Vec<usize>,
     /// The arguments after the verb that are neither flags nor their values.
     pub operands: Vec<usize>,
     pub role: Role,
@@ -33,7 +33,7 @@ impl Usage {
         let leading = operands(arguments, 0, |flag| takes_value(tool, general, flag));
         if let Some(length) = verb_length(tool, &leading, arguments) {
             usage.verb = leading[..length].iter().map(|&at| arguments[at]).collect::<Vec<_>>().join(" ");
-            usage.verb_end = leading[length - 1] + 1;
+            usage.verb_at = leading[..length].to_vec();
         }
         let is_of_verb = |form: &Form| {
             let matches = |verb: &String| if verb.is_empty() { leading.is_empty() } else { is_verb(verb, &usage.verb) };
@@ -41,7 +41,7 @@ impl Usage {
         };
         let forms: Vec<usize> = (0..tool.forms.len()).filter(|&at| is_of_verb(&tool.forms[at])).collect();
         let is_valued = |flag: &str| forms.iter().any(|&at| takes_value(tool, &tool.forms[at], flag));
-        usage.operands = operands(arguments, usage.verb_end, is_valued);
+        usage.operands = operands(arguments, usage.verb_end(), is_valued);
         let statements = if general.traits.contains(&Trait::TakesStatements) { statements } else { &[] };
         usage.apply(tool, forms, &[arguments, statements].concat(), tool.is_described());
         usage
@@ -81,6 +81,11 @@ impl Usage {
                 self.forms.push((tool.clone(), at));
             }
         }
+    }
+
+    /// The position after the verb.
+    pub fn verb_end(&self) -> usize {
+        self.verb_at.last().map_or(0, |last| last + 1)
     }
 
     /// Gives it the role and reach of the script that it runs.
@@ -159,7 +164,7 @@ impl Usage {
     }
 
     fn command_at(&self, launch: &Launch, arguments: &[&str]) -> Option<usize> {
-        let (mut at, mut own_operands) = (self.verb_end, 0);
+        let (mut at, mut own_operands) = (self.verb_end(), 0);
         loop {
             let word = *arguments.get(at)?;
             let is_marker = launch.after.iter().any(|marker| marker == word);

@@ -1,50 +1,43 @@
-//! One part of a command beside one complaint, and the edits that can be made to it.
+//! One command of a line beside one complaint, and the edits that can be made to it.
 
 use std::ops::Range;
 
 use super::Attempt;
 use super::nearby::Vicinity;
-use super::old_shell::{self as shell, Joint, Part, Script, Word, among};
 use crate::base::lookup::{Entry, Lookup};
 use crate::base::paths;
 use crate::base::text;
+use crate::command::{Command, CommandLine, Placement, Word};
+use crate::shell::{self, Dialect, Joint};
+use crate::tools::{Corrector, Tool};
 
-/// Stretches of the command, each with the text that replaces it.
+/// Stretches of the line, each with the text that replaces it.
 pub type Patch = Vec<(Range<usize>, String)>;
 
 pub struct Case<'a> {
-    pub source: &'a str,
-    pub script: &'a Script,
+    pub line: &'a CommandLine,
     pub index: usize,
-    pub part: &'a Part,
-    /// The complaint.
-    pub line: &'a str,
+    pub command: &'a Command,
+    pub complaint: &'a str,
     pub output: &'a str,
     pub lookup: &'a dyn Lookup,
     pub root: String,
-    /// Where the part ran, if that is known.
+    /// Where the command worked, if that is known.
     folder: Option<String>,
 }
 
 impl<'a> Case<'a> {
-    pub fn new(attempt: &Attempt<'a>, script: &'a Script, index: usize, line: &'a str, output: &'a str) -> Self {
-        let (source, lookup) = (attempt.command.as_str(), attempt.lookup);
-        let folder = folder_of(source, script, index, attempt.cwd);
-        Self {
-            source,
-            script,
-            index,
-            part: &script.parts[index],
-            line,
-            output,
-            lookup,
-            root: paths::normal(attempt.root),
-            folder,
-        }
+    pub fn new(attempt: &Attempt<'a>, index: usize, complaint: &'a str, output: &'a str) -> Self {
+        let (line, surroundings) = (attempt.line, attempt.surroundings);
+        let command = &line.commands[index];
+        let can_look = command.known_folder().is_some() && paths::is_literal(&command.works_in);
+        let folder = can_look.then(|| paths::normal(&command.works_in));
+        let (lookup, root) = (surroundings.lookup, paths::normal(surroundings.root));
+        Self { line, index, command, complaint, output, lookup, root, folder }
     }
 
-    /// Where the part ran, if that folder can be seen from here.
-    pub fn place(&self) -> Option<Vicinity<'_>> {
+    /// Where the command worked, if that folder can be seen from here.
+    pub fn vicinity(&self) -> Option<Vicinity<'_>> {
         let folder = self.folder.as_deref().filter(|folder| self.lookup.entry(folder).is_some())?;
         Some(Vicinity { folder, root: &self.root, lookup: self.lookup })
     }
@@ -53,45 +46,81 @@ impl<'a> Case<'a> {
         self.lookup.entry(&paths::resolve(self.folder.as_deref()?, path))
     }
 
+    pub fn is_runnable(&self, path: &str) -> bool {
+        self.entry(path).is_some_and(|found| found.executable && !found.folder)
+    }
+
     pub fn read(&self, path: &str) -> Option<String> {
         self.lookup.read(&paths::resolve(self.folder.as_deref()?, path))
     }
 
+    pub fn tool(&self) -> Option<&'a Tool> {
+        self.command.tool.as_deref()
+    }
+
+    pub fn is_for(&self, corrector: Corrector) -> bool {
+        self.tool().is_some_and(|tool| tool.corrector == Some(corrector))
+    }
+
+    pub fn in_powershell(&self) -> bool {
+        self.line.dialect == Dialect::PowerShell
+    }
+
     pub fn program(&self) -> Option<&'a Word> {
-        self.part.words.get(self.part.program_at)
+        self.command.words.get(self.command.program_at)
     }
 
     pub fn argument(&self, text: &str) -> Option<&'a Word> {
-        self.part.arguments().iter().find(|word| word.text == text)
+        self.command.arguments().iter().find(|word| word.text == text)
     }
 
-    pub fn raw(&self, word: &Word) -> &'a str {
-        &self.source[word.span.clone()]
+    /// Whether it has this argument, in any of the ways in which its tool lets that be written.
+    pub fn has(&self, wanted: &str) -> bool {
+        let spelling = self.tool().map(Tool::spelling).unwrap_or_default();
+        self.command.arguments().iter().any(|word| spelling.matches(wanted, &word.text))
+    }
+
+    /// The words of its verb, then its operands.
+    pub fn plain_words(&self) -> Vec<&'a Word> {
+        self.command.verb_words().chain(self.command.operands()).collect()
+    }
+
+    /// The commands after this one.
+    pub fn later(&self) -> &'a [Command] {
+        &self.line.commands[self.index + 1..]
     }
 
     /// Whether the complaint holds this phrase, given in lower case.
     pub fn says(&self, phrase: &str) -> bool {
-        self.line.as_bytes().windows(phrase.len()).any(|window| window.eq_ignore_ascii_case(phrase.as_bytes()))
+        self.complaint.as_bytes().windows(phrase.len()).any(|window| window.eq_ignore_ascii_case(phrase.as_bytes()))
+    }
+
+    pub fn says_any(&self, phrases: &[impl AsRef<str>]) -> bool {
+        phrases.iter().any(|phrase| self.says(phrase.as_ref()))
     }
 
     /// Whether the complaint holds this text as a whole word or path.
     pub fn names(&self, text: &str) -> bool {
         let continues = |c: char| c.is_alphanumeric() || "_-/\\".contains(c);
         !text.is_empty()
-            && self.line.match_indices(text).any(|(at, _)| {
-                let (before, after) = (&self.line[..at], &self.line[at + text.len()..]);
+            && self.complaint.match_indices(text).any(|(at, _)| {
+                let (before, after) = (&self.complaint[..at], &self.complaint[at + text.len()..]);
                 let after = after.strip_prefix('.').unwrap_or(after);
                 !before.ends_with(|c| continues(c) || c == '.') && !after.starts_with(continues)
             })
     }
 
+    /// Whether the complaint sets this text off, as against holding it by chance.
+    pub fn quotes(&self, text: &str) -> bool {
+        let is_closed = |(at, _)| self.complaint[at + text.len()..].starts_with(['\'', '"', '`', '’', ':']);
+        self.complaint.ends_with(text) || self.complaint.match_indices(text).any(is_closed)
+    }
+
     /// New text for a word, in the quotes that it had.
     pub fn replace(&self, word: &Word, text: &str) -> Patch {
-        let raw = self.raw(word);
-        let written = match raw.as_bytes() {
-            [b'"', .., b'"'] if !text.contains(['"', '$', '`', '!']) && self.keeps_backslashes(text) => {
-                format!("\"{text}\"")
-            }
+        let keeps_backslashes = self.in_powershell() || !text.contains('\\');
+        let written = match word.written.as_bytes() {
+            [b'"', .., b'"'] if !text.contains(['"', '$', '`', '!']) && keeps_backslashes => format!("\"{text}\""),
             [b'\'', .., b'\''] if !text.contains('\'') => format!("'{text}'"),
             _ => self.quote(text),
         };
@@ -103,17 +132,13 @@ impl<'a> Case<'a> {
         if word.text == old {
             return Some(self.replace(word, new));
         }
-        let start = word.span.start + usize::from(self.raw(word).starts_with(['"', '\'']));
-        (self.source[start..].starts_with(old) && shell::quote(new) == new)
+        let start = word.span.start + usize::from(word.written.starts_with(['"', '\'']));
+        (self.line.text.get(start..)?.starts_with(old) && shell::quote(new) == new)
             .then(|| vec![(start..start + old.len(), new.to_owned())])
     }
 
-    fn keeps_backslashes(&self, text: &str) -> bool {
-        self.script.powershell || !text.contains('\\')
-    }
-
     pub fn quote(&self, text: &str) -> String {
-        if !self.script.powershell {
+        if !self.in_powershell() {
             shell::quote(text).into_owned()
         } else if text.chars().all(|c| c.is_alphanumeric() || "_-./:\\".contains(c)) {
             text.to_owned()
@@ -128,66 +153,62 @@ impl<'a> Case<'a> {
         vec![(word.span.clone(), written.into())]
     }
 
+    pub fn insert_before(&self, word: &Word, written: &str) -> Patch {
+        vec![(word.span.start..word.span.start, format!("{written} "))]
+    }
+
     pub fn insert_after(&self, word: &Word, written: &str) -> Patch {
         vec![(word.span.end..word.span.end, format!(" {written}"))]
     }
 
     /// Drops a word with the blanks before it.
     pub fn remove(&self, word: &Word) -> Patch {
-        vec![(self.source[..word.span.start].trim_end_matches([' ', '\t']).len()..word.span.end, String::new())]
+        vec![(self.text_before(word.span.start).len()..word.span.end, String::new())]
     }
 
-    /// Runs another command before the part's pipeline, where `&&` does not change the meaning of the line.
-    pub fn prepare(&self, command: &str) -> Option<Patch> {
-        let head = self.script.parts[..=self.index].iter().rfind(|part| part.joint != Joint::Pipe)?;
-        let before = self.source[..head.span.start].trim_end_matches([' ', '\t']);
+    fn text_before(&self, position: usize) -> &str {
+        self.line.text[..position].trim_end_matches([' ', '\t'])
+    }
+
+    /// Runs another command before this one's pipeline, where `&&` does not change the meaning of the line.
+    pub fn prepare(&self, preparation: &str) -> Option<Patch> {
+        let starts_pipeline =
+            |command: &&Command| command.joint != Joint::Pipe && command.placement == self.command.placement;
+        let head = self.line.commands[..=self.index].iter().rfind(starts_pipeline)?;
+        let before = self.text_before(head.span.start);
         let opens = before.is_empty()
             || before.ends_with([';', '&', '(', '{', '\n'])
-            || head.in_quotes && before.ends_with(['\'', '"'])
-            || before.rsplit([' ', '\n']).next().is_some_and(|keyword| among(keyword, "then do else"));
-        let in_group =
-            self.source.get(head.span.end..self.part.span.start).is_some_and(|gap| gap.contains([';', '}', ')']));
-        (opens && !in_group && head.joint != Joint::Or && !self.script.powershell)
-            .then(|| vec![(head.span.start..head.span.start, format!("{command} && "))])
+            || head.placement == Placement::Quotes && before.ends_with(['\'', '"'])
+            || matches!(before.rsplit([' ', '\n']).next(), Some("then" | "do" | "else"));
+        let gap = self.line.text.get(head.span.end..self.command.span.start);
+        let in_group = gap.is_some_and(|gap| gap.contains([';', '}', ')']));
+        (opens && !in_group && head.joint != Joint::Or && !self.in_powershell())
+            .then(|| vec![(head.span.start..head.span.start, format!("{preparation} && "))])
     }
 
-    pub fn apply(&self, mut fix: Patch) -> Option<String> {
-        fix.sort_by_key(|(range, _)| (range.start, range.end));
-        let (mut corrected, mut copied) = (String::new(), 0);
-        for (range, written) in fix {
-            let old = self.source.get(range.clone())?;
-            // Inside `bash -c '…'` a new quote would end the string.
+    pub fn apply(&self, mut patch: Patch) -> Option<String> {
+        patch.sort_by_key(|(range, _)| (range.start, range.end));
+        let (source, mut corrected, mut copied) = (&self.line.text, String::new(), 0);
+        for (range, written) in patch {
+            let old = source.get(range.clone())?;
+            // Inside `bash -c '…'` or backticks, a new quote would end the string.
             let special = ['\'', '"', '$', '`', '\\'];
-            let breaks_out = self.part.in_quotes && !written.matches(special).eq(old.matches(special));
-            if breaks_out || written.contains(text::is_invisible) {
+            let is_enclosed = matches!(self.command.placement, Placement::Quotes | Placement::Substitution);
+            let breaks_out = is_enclosed && !written.matches(special).eq(old.matches(special));
+            if breaks_out || self.touches_an_expansion(&range) || written.contains(text::is_invisible) {
                 return None;
             }
-            corrected += self.source.get(copied..range.start)?;
+            corrected += source.get(copied..range.start)?;
             corrected += &written;
             copied = range.end;
         }
-        Some(corrected + &self.source[copied..])
+        Some(corrected + &source[copied..])
     }
-}
 
-fn folder_of(source: &str, script: &Script, index: usize, cwd: &str) -> Option<String> {
-    let part = &script.parts[index];
-    let mut folder = paths::is_absolute(cwd).then(|| paths::normal(cwd))?;
-    for earlier in &script.parts[..index] {
-        if among(earlier.tool(), "cd pushd popd Set-Location Push-Location Pop-Location") {
-            let target =
-                earlier.operands("").next().filter(|word| paths::is_literal(&word.text) && word.text != "-")?;
-            let left_behind =
-                source.get(earlier.span.end..part.span.start)?.contains(')') || earlier.in_quotes && !part.in_quotes;
-            folder = (!left_behind).then(|| paths::resolve(&folder, &target.text))?;
-        }
-    }
-    let moves = |word: &Word| {
-        word.text == "-C" && among(part.tool(), "git make go pnpm")
-            || among(&word.text, "--prefix --cwd --directory --dir")
-    };
-    match part.arguments().windows(2).find(|pair| moves(&pair[0])) {
-        Some(pair) => paths::is_literal(&pair[1].text).then(|| paths::resolve(&folder, &pair[1].text)),
-        None => Some(folder),
+    /// What a variable gave is written elsewhere, so it cannot be changed where it is used.
+    fn touches_an_expansion(&self, range: &Range<usize>) -> bool {
+        let files = self.command.redirects.iter().map(|redirect| &redirect.file);
+        let mut words = self.command.words.iter().chain(files);
+        words.any(|word| !word.verbatim && range.start <= word.span.end && word.span.start < range.end)
     }
 }

@@ -1,4 +1,4 @@
-//! Finds the lines of output that a correction could answer. Without one, nothing is parsed and the disk is left alone.
+//! Finds the lines of output that a correction could answer. Without one, the disk is left alone.
 
 use memchr::memmem;
 

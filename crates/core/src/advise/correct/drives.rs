@@ -1,13 +1,14 @@
 //! Corrects a Windows path on a drive that does not exist.
 
 use super::case::{Case, Patch};
-use super::old_shell::Effect;
-use super::{files, spelling};
+use super::spelling;
 use crate::base::lookup::Lookup;
 use crate::base::paths;
+use crate::command::Effect;
+use crate::tools::Trait;
 
 pub fn correct(case: &Case<'_>) -> Option<Patch> {
-    if !case.says("cannot find drive") && !case.says("cannot find the drive") || files::deletes(case.part) {
+    if !case.says_any(&["cannot find drive", "cannot find the drive"]) || case.command.has(Trait::Deletes) {
         return None;
     }
     let drives = case.lookup.drives();
@@ -16,22 +17,22 @@ pub fn correct(case: &Case<'_>) -> Option<Patch> {
         Some(named) => named.eq_ignore_ascii_case(&drive),
         None => !drives.is_empty() && !drives.contains(&drive),
     };
-    let words = case.part.words.iter().chain(case.part.redirects.iter().map(|redirect| &redirect.file));
-    let mut fix = Patch::new();
+    let words = case.command.words.iter().chain(case.command.redirects.iter().map(|redirect| &redirect.file));
+    let mut patch = Patch::new();
     for word in words.filter(|word| paths::drive(&word.text).is_some_and(is_missing)) {
         let holders = holders(&word.text, &drives, case.lookup);
         let project = paths::drive(&case.root).filter(|drive| drives.is_empty() || drives.contains(drive));
         // What exists there might be overwritten.
-        let writes = case.part.effect > Effect::SetsShell && Some(word) != case.program();
+        let writes = case.command.effect > Effect::SetsShell && Some(word) != case.program();
         let drive = match holders[..] {
             [] => project?,
             _ if writes => return None,
             _ => choose(&holders, &case.root)?,
         };
-        let at = word.span.start + case.raw(word).find(':')?.checked_sub(1)?;
-        fix.push((at..at + 1, drive.to_string()));
+        let at = word.span.start + word.written.find(':')?.checked_sub(1)?;
+        patch.push((at..at + 1, drive.to_string()));
     }
-    Some(fix).filter(|fix| !fix.is_empty())
+    Some(patch).filter(|patch| !patch.is_empty())
 }
 
 /// The same path on the drive that has it, if its own drive does not exist.

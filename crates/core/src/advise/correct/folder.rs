@@ -1,61 +1,45 @@
-//! Corrects a build tool that was run outside the folder of its manifest.
+//! Corrects a tool that was run outside the folder of its manifest.
 
 use super::case::{Case, Patch};
-use super::old_shell::{Effect, Joint, among};
 use super::{scripts, spelling};
 use crate::base::paths;
-
-/// Tools, their manifests, and what they say in lower case when they find none.
-const MANIFESTS: [(&str, &str, &[&str]); 12] = [
-    ("npm pnpm yarn bun", "package.json", &["package.json"]),
-    ("cargo", "Cargo.toml", &["find `cargo.toml`"]),
-    ("go", "go.mod", &["go.mod file not found", "main module"]),
-    ("make", "Makefile makefile GNUmakefile", &["no makefile", "no rule to make"]),
-    ("mvn", "pom.xml", &["no pom in"]),
-    (
-        "gradle",
-        "settings.gradle settings.gradle.kts build.gradle build.gradle.kts",
-        &["does not contain a gradle build"],
-    ),
-    ("bundle", "Gemfile", &["locate gemfile"]),
-    ("composer", "composer.json", &["find a composer.json"]),
-    ("uv poetry pdm", "pyproject.toml", &["pyproject.toml"]),
-    (
-        "docker docker-compose",
-        "compose.yaml compose.yml docker-compose.yaml docker-compose.yml",
-        &["no configuration file"],
-    ),
-    ("cmake", "CMakeLists.txt", &["contain cmakelists.txt"]),
-    ("git", ".git", &["not a git repository"]),
-];
+use crate::command::Command;
+use crate::shell::Joint;
+use crate::tools::Trait;
 
 pub fn correct(case: &Case<'_>) -> Option<Patch> {
-    let (part, tool) = (case.part, case.part.tool());
-    let (_, manifests, phrases) = MANIFESTS.iter().find(|(tools, ..)| among(tool, tools))?;
-    let told_where = part.has("-C -f -S --prefix --cwd --dir --directory --manifest-path --file");
+    let (command, tool) = (case.command, case.tool()?);
+    let home = tool.home.as_ref().filter(|home| case.says_any(&home.says))?;
+    let told_where = home.unless.iter().chain(&tool.general().folder_flags).any(|flag| case.has(flag));
     // What follows would run in the new folder too.
-    let later = &case.script.parts[case.index + 1..];
-    let disturbs =
-        later.iter().any(|other| other.joint != Joint::Pipe && other.tool() != tool && other.tool() != "echo");
-    let moves_files = !part.redirects.is_empty() || tool == "git" && part.effect != Effect::Reads;
-    if !phrases.iter().any(|phrase| case.says(phrase)) || told_where || disturbs || moves_files {
+    let is_disturbed = |later: &Command| {
+        later.joint != Joint::Pipe && later.program() != command.program() && !later.has(Trait::Echoes)
+    };
+    let may_change_another_project = home.only_for_reads && !command.role.only_reads();
+    if told_where
+        || case.later().iter().any(is_disturbed)
+        || !command.redirects.is_empty()
+        || may_change_another_project
+    {
         return None;
     }
-    let place = case.place()?;
-    let survey = place.survey(if paths::is_within(place.folder, place.root) { place.root } else { place.folder });
+    let script_files = tool.scripts.iter().flat_map(|scripts| &scripts.files);
+    let marks: Vec<&String> = tool.manifests.iter().chain(&home.files).chain(script_files).collect();
+    let here = case.vicinity()?;
+    let survey = here.survey(if paths::is_within(here.folder, here.root) { here.root } else { here.folder });
     let holders: Vec<&str> = survey
         .folders
         .iter()
-        .filter(|(_, names)| names.iter().any(|name| among(name, manifests)))
+        .filter(|(_, names)| names.iter().any(|name| marks.contains(&name)))
         .map(|(folder, _)| folder.as_str())
         .collect();
-    if holders.contains(&place.folder) {
+    if holders.contains(&here.folder) {
         return None;
     }
     let able: Vec<&str> = holders.into_iter().filter(|folder| scripts::is_offered(case, folder)).collect();
     // A workspace stands for its members.
     let tops =
         able.iter().filter(|folder| !able.iter().any(|other| other != *folder && paths::is_within(folder, other)));
-    let way = Some(paths::relative(place.folder, spelling::only(tops)?)).filter(|way| !way.starts_with('-'))?;
+    let way = Some(paths::relative(here.folder, spelling::only(tops)?)).filter(|way| !way.starts_with('-'))?;
     case.prepare(&format!("cd {}", case.quote(&way)))
 }

@@ -1,74 +1,66 @@
 //! Corrects the name of a branch, tag or remote from git's own files, and a few misuses that git explains.
 
 use super::case::{Case, Patch};
-use super::old_shell::{Effect, among};
-use super::{spelling, vocabulary};
+use super::spelling;
 use crate::base::paths;
+use crate::tools::Corrector;
 
 const MAX_REFS: usize = 2_000;
 
 pub fn correct(case: &Case<'_>) -> Option<Patch> {
-    (case.part.tool() == "git").then(|| misuse(case).or_else(|| reference(case)))?
+    case.is_for(Corrector::Git).then(|| misuse(case).or_else(|| reference(case)))?
 }
 
 fn misuse(case: &Case<'_>) -> Option<Patch> {
-    let part = case.part;
-    let [subcommand, operand, further] = part.subcommands();
-    let verb = case.argument(subcommand)?;
-    match subcommand {
-        "checkout" | "switch" if case.says("a branch named") && further.is_empty() => {
-            Some(case.remove(case.argument("-b").or_else(|| case.argument("-c"))?))
-        }
-        "switch" if case.says("branch is expected, got tag") || case.says("branch is expected, got commit") => {
-            Some(case.insert_after(verb, "--detach"))
-        }
-        "push" if case.says("no upstream branch") && further.is_empty() => {
+    let (command, words) = (case.command, case.plain_words());
+    let (verb, operands) = words.split_first()?;
+    match (verb.text.as_str(), operands) {
+        ("push", []) if case.says("no upstream branch") => {
             let hint = case.output.lines().find_map(|line| line.trim().strip_prefix("git push --set-upstream "))?;
             let (remote, branch) = hint.split_once(' ').filter(|(remote, branch)| is_ref(remote) && is_ref(branch))?;
-            let flag = if part.has("-u --set-upstream") { "" } else { "--set-upstream " };
-            let last = part.words.last().filter(|_| operand.is_empty())?;
-            Some(case.insert_after(last, &format!("{flag}{remote} {branch}")))
+            let flag = if case.has("-u") || case.has("--set-upstream") { "" } else { "--set-upstream " };
+            Some(case.insert_after(command.words.last()?, &format!("{flag}{remote} {branch}")))
         }
-        "commit" if case.says("pathspec") && operand.contains(' ') && further.is_empty() && !part.has_letter('m') => {
-            let message = case.argument(operand)?;
-            Some(case.rewrite(message, format!("-m {}", case.raw(message))))
+        ("commit", [message]) if case.says("pathspec") && message.text.contains(' ') && !case.has("-m") => {
+            Some(case.insert_before(message, "-m"))
         }
-        "rm" if case.says("without -r") && part.has("--cached") => Some(case.insert_after(verb, "-r")),
         _ if case.says("must come before non-option") => {
-            let option = part.arguments().iter().find(|word| word.text.starts_with("--") && case.names(&word.text))?;
-            vocabulary::flags(part).contains(&option.text.split('=').next()?).then_some(())?;
-            Some([case.insert_after(verb, case.raw(option)), case.remove(option)].concat())
+            let option =
+                command.arguments().iter().find(|word| word.text.starts_with("--") && case.names(&word.text))?;
+            let is_known = command.usage.lists(|form| &form.flags, &option.text);
+            is_known.then(|| [case.insert_after(verb, &option.written), case.remove(option)].concat())
         }
-        "show" if case.says("does not exist in") => {
-            let (revision, file) = operand.split_once(':')?;
-            let place = case.place().filter(|place| place.folder == place.root)?;
-            Some(case.replace(case.argument(operand)?, &format!("{revision}:{}", place.respelt(file)?)))
+        ("show", [object, ..]) if case.says("does not exist in") => {
+            let (revision, file) = object.text.split_once(':')?;
+            let here = case.vicinity().filter(|here| here.folder == here.root)?;
+            Some(case.replace(object, &format!("{revision}:{}", here.respelt(file)?)))
         }
         _ => None,
     }
 }
 
 fn reference(case: &Case<'_>) -> Option<Patch> {
-    let part = case.part;
-    let subcommand = part.subcommands()[0];
-    let takes_refs = among(subcommand, "checkout switch merge rebase push pull fetch cherry-pick worktree");
+    let words = case.plain_words();
+    let (verb, operands) = words.split_first()?;
+    let subcommand = verb.text.as_str();
+    let takes_refs = matches!(
+        subcommand,
+        "checkout" | "switch" | "merge" | "rebase" | "push" | "pull" | "fetch" | "cherry-pick" | "worktree"
+    );
     let about_refs =
         ["pathspec", "reference", "upstream", "revision", "refspec", "remote ref", "can merge", "git repository"];
-    if !(takes_refs || part.effect == Effect::Reads)
-        || part.has("--")
-        || !about_refs.iter().any(|phrase| case.says(phrase))
-    {
+    if !(takes_refs || case.command.role.only_reads()) || case.has("--") || !case.says_any(&about_refs) {
         return None;
     }
-    let mut operands = part.operands("-C -c -b -m").skip(1);
     let word = operands
+        .iter()
         .find(|word| case.names(&word.text) || word.text.split_once('/').is_some_and(|(_, name)| case.names(name)))?;
     let repository = Repository::find(case)?;
     if case.says("git repository") {
         let remotes = repository.remotes();
         return Some(case.replace(word, spelling::nearest_name(&word.text, remotes.iter().map(String::as_str))?));
     }
-    let names = repository.names(subcommand, part.subcommands()[1]);
+    let names = repository.names(subcommand, &operands[0].text);
     let mut ends =
         word.text.split("..").map(|end| end.trim_start_matches('.').split(['~', '^', ':']).next().unwrap_or(end));
     let typed = ends.find(|end| !end.is_empty() && *end != "HEAD" && !names.iter().any(|name| name == end))?;
@@ -101,8 +93,8 @@ struct Repository<'a> {
 
 impl<'a> Repository<'a> {
     fn find(case: &'a Case<'a>) -> Option<Self> {
-        let (place, lookup) = (case.place()?, case.lookup);
-        let top = place.upwards().find(|folder| lookup.entry(&paths::resolve(folder, ".git")).is_some())?;
+        let (here, lookup) = (case.vicinity()?, case.lookup);
+        let top = here.upwards().find(|folder| lookup.entry(&paths::resolve(folder, ".git")).is_some())?;
         let mut common = paths::resolve(top, ".git");
         if let Some(link) = lookup.read(&common) {
             let own = paths::resolve(top, link.strip_prefix("gitdir:")?.trim());
@@ -119,12 +111,12 @@ impl<'a> Repository<'a> {
 
     /// The names that a subcommand would accept.
     fn names(&self, subcommand: &str, remote: &str) -> Vec<String> {
-        if among(subcommand, "pull fetch") {
+        if matches!(subcommand, "pull" | "fetch") {
             return self.refs(&format!("refs/remotes/{remote}"));
         }
         let mut names = [self.refs("refs/heads"), self.refs("refs/tags")].concat();
         let tracked = if subcommand == "push" { Vec::new() } else { self.refs("refs/remotes") };
-        if among(subcommand, "checkout switch") {
+        if matches!(subcommand, "checkout" | "switch") {
             names.extend(tracked.iter().filter_map(|name| Some(name.split_once('/')?.1.to_owned())));
         }
         names.extend(tracked);

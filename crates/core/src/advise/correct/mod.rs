@@ -9,12 +9,12 @@ mod folder;
 mod git;
 mod idioms;
 mod interpreter;
+mod mends;
 mod nearby;
-mod old_shell;
 mod program;
+mod python;
 mod scripts;
 mod spelling;
-mod vocabulary;
 
 use case::{Case, Patch};
 use complaints::Topic;
@@ -22,84 +22,81 @@ use complaints::Topic;
 use crate::base::lookup::Lookup;
 use crate::base::paths;
 use crate::base::text;
+use crate::command::{CommandLine, Surroundings};
 use crate::redact::{self, Redacted};
-use old_shell::{self as shell, Risk, Script};
+use crate::steps;
+use crate::tools::{Risk, Trait};
 
 const MAX_COMMAND_BYTES: usize = 32 * 1024;
 const MAX_OUTPUT_BYTES: usize = 16 * 1024;
-const MAX_PARTS: usize = 32;
+const MAX_COMMANDS: usize = 64;
 
-type Corrector = fn(&Case<'_>) -> Option<Patch>;
+type Correct = fn(&Case<'_>) -> Option<Patch>;
 
 /// The surest come first.
-const CORRECTORS: &[(Topic, Corrector)] = &[
+const CORRECTORS: &[(Topic, Correct)] = &[
     (Topic::Drive, drives::correct),
+    (Topic::Misuse, mends::correct),
+    (Topic::Git, mends::correct),
+    (Topic::Argument, mends::correct),
     (Topic::Misuse, idioms::correct),
     (Topic::Git, git::correct),
     (Topic::Program, program::correct),
     (Topic::Permission, interpreter::make_runnable),
     (Topic::Interpreter, interpreter::correct),
-    (Topic::Module, interpreter::module),
+    (Topic::Module, python::correct),
     (Topic::Script, scripts::correct),
     (Topic::Manifest, folder::correct),
     (Topic::Argument, arguments::correct),
     (Topic::Path, files::correct),
 ];
 
-/// A failed command, and where it ran.
+/// A line that failed, and where it ran.
 #[derive(Clone, Copy)]
 pub struct Attempt<'a> {
-    pub command: &'a Redacted,
+    /// Resolved from redacted text.
+    pub line: &'a CommandLine,
     pub output: &'a Redacted,
     pub exit_code: Option<i64>,
-    /// Absolute. If it is not, only corrections that need no folder are made.
-    pub cwd: &'a str,
-    /// The project's root.
-    pub root: &'a str,
-    pub lookup: &'a dyn Lookup,
+    /// If the working folder is not absolute, only corrections that need no folder are made.
+    pub surroundings: Surroundings<'a>,
 }
 
-/// The whole command, ready to run. It is never destructive and holds no redaction mark.
+/// The whole line, ready to run. It is never destructive and holds no redaction mark.
 pub fn command(attempt: &Attempt<'_>) -> Option<Redacted> {
-    if attempt.command.len() > MAX_COMMAND_BYTES || attempt.command.contains(redact::MARK) {
+    let line = attempt.line;
+    let is_too_large = line.text.len() > MAX_COMMAND_BYTES || line.commands.len() > MAX_COMMANDS;
+    if is_too_large || !line.understood || line.risk() == Risk::Destructive || line.text.contains(redact::MARK) {
         return None;
     }
     let output = text::head_and_tail(attempt.output, MAX_OUTPUT_BYTES);
     let output = text::plain(&output);
-    let complaints = complaints::find(&output);
-    if complaints.is_empty() {
-        return None;
-    }
-    let script = shell::parse(attempt.command);
-    // A line that exits with 0 can only have failed in a part whose exit code it hides.
-    let suspect = |&index: &usize| attempt.exit_code != Some(0) || script.parts[index].masked;
-    if !script.understood || script.parts.len() > MAX_PARTS || script.risk() == Risk::Destructive {
-        return None;
-    }
-    let corrected = complaints.iter().find_map(|complaint| {
-        let failed = script.failed_part(complaint.line, &output);
-        failed.map_or(0..script.parts.len(), |index| index..index + 1).filter(suspect).find_map(|index| {
-            let case = Case::new(attempt, &script, index, complaint.line, &output);
+    // A line that exits with 0 can only have failed in a command whose exit code it hides.
+    let may_have_failed = |&index: &usize| attempt.exit_code != Some(0) || line.commands[index].masked;
+    let corrected = complaints::find(&output).iter().find_map(|complaint| {
+        let culprit = steps::culprit_of(line, complaint.line, &output);
+        culprit.map_or(0..line.commands.len(), |index| index..index + 1).filter(may_have_failed).find_map(|index| {
+            let case = Case::new(attempt, index, complaint.line, &output);
             let mut correctors = CORRECTORS.iter().filter(|(topic, _)| complaint.topics.contains(topic));
-            case.apply(correctors.find_map(|(_, corrector)| corrector(&case))?)
+            case.apply(correctors.find_map(|(_, correct)| correct(&case))?)
         })
     })?;
-    (corrected != attempt.command.as_str() && is_safe(&corrected, &script)).then_some(())?;
-    trusted(&corrected, attempt.lookup)
+    (corrected != line.text && is_safe(&corrected, attempt)).then_some(())?;
+    trusted(&corrected, attempt.surroundings.lookup)
 }
 
 /// The real path nearest to one that a file tool did not find.
 pub fn path(missing: &Redacted, cwd: &str, root: &str, lookup: &dyn Lookup) -> Option<Redacted> {
-    let place = nearby::Vicinity { folder: &paths::normal(cwd), root: &paths::normal(root), lookup };
+    let here = nearby::Vicinity { folder: &paths::normal(cwd), root: &paths::normal(root), lookup };
     let found = drives::existing(missing, root, lookup)
-        .or_else(|| paths::is_absolute(cwd).then(|| place.nearest(missing))?)?;
+        .or_else(|| paths::is_absolute(cwd).then(|| here.nearest(missing))?)?;
     trusted(&found, lookup).filter(|_| !missing.contains(redact::MARK))
 }
 
-fn is_safe(corrected: &str, original: &Script) -> bool {
-    let deletions = |script: &Script| script.parts.iter().filter(|part| files::deletes(part)).count();
-    let script = shell::parse(corrected);
-    script.understood && script.risk() <= original.risk() && deletions(&script) <= deletions(original)
+fn is_safe(corrected: &str, attempt: &Attempt<'_>) -> bool {
+    let deletions = |line: &CommandLine| line.commands.iter().filter(|command| command.has(Trait::Deletes)).count();
+    let corrected = CommandLine::resolve(corrected, &attempt.surroundings);
+    corrected.understood && corrected.risk() <= attempt.line.risk() && deletions(&corrected) <= deletions(attempt.line)
 }
 
 /// Names from the disk have not been through redaction yet.

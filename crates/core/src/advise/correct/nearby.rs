@@ -1,19 +1,62 @@
 //! Finds the real path nearest to a missing one, by listing a few folders.
 
-use super::old_shell::among;
 use super::spelling::{self, Slip};
 use crate::base::lookup::Lookup;
 use crate::base::paths;
 
 const MAX_DEPTH: usize = 4;
 const MAX_LISTINGS: usize = 96;
-const GENERATED: &str = "node_modules target vendor dist build out venv env __pycache__ site-packages coverage obj";
+const GENERATED: &[&str] = &[
+    "node_modules",
+    "target",
+    "vendor",
+    "dist",
+    "build",
+    "out",
+    "venv",
+    "env",
+    "__pycache__",
+    "site-packages",
+    "coverage",
+    "obj",
+];
 /// So many folders have one of these that a namesake elsewhere means nothing.
-const COMMON_STEMS: &str = "index main mod lib __init__ __main__ conftest README package Cargo setup config Makefile LICENSE \
-    CHANGELOG tsconfig pyproject requirements Dockerfile types utils";
-const EXTENSIONS: &str = "c h cc cpp hpp cs css scss csv tsv go html ini java js jsx json jsonl jsonc lock log md mdx o php \
-    pl py pyc pyi pyx rb rs rst sh so sql svg toml ts tsx txt xml yaml yml";
-const SAME_FORMAT: [&str; 6] = ["yml yaml", "jpg jpeg", "htm html", "js mjs cjs jsx", "ts tsx mts", "cc cpp cxx"];
+const COMMON_STEMS: &[&str] = &[
+    "index",
+    "main",
+    "mod",
+    "lib",
+    "__init__",
+    "__main__",
+    "conftest",
+    "README",
+    "package",
+    "Cargo",
+    "setup",
+    "config",
+    "Makefile",
+    "LICENSE",
+    "CHANGELOG",
+    "tsconfig",
+    "pyproject",
+    "requirements",
+    "Dockerfile",
+    "types",
+    "utils",
+];
+const EXTENSIONS: &[&str] = &[
+    "c", "h", "cc", "cpp", "hpp", "cs", "css", "scss", "csv", "tsv", "go", "html", "ini", "java", "js", "jsx", "json",
+    "jsonl", "jsonc", "lock", "log", "md", "mdx", "o", "php", "pl", "py", "pyc", "pyi", "pyx", "rb", "rs", "rst", "sh",
+    "so", "sql", "svg", "toml", "ts", "tsx", "txt", "xml", "yaml", "yml",
+];
+const SAME_FORMAT: [&[&str]; 6] = [
+    &["yml", "yaml"],
+    &["jpg", "jpeg"],
+    &["htm", "html"],
+    &["js", "mjs", "cjs", "jsx"],
+    &["ts", "tsx", "mts"],
+    &["cc", "cpp", "cxx"],
+];
 
 /// A folder in a project. Both paths are normal.
 #[derive(Clone, Copy)]
@@ -130,7 +173,7 @@ impl Vicinity<'_> {
         let whole = paths::resolve(self.folder, typed);
         let name = paths::base_name(&whole);
         let tail = paths::relative(self.folder, &whole);
-        if !paths::is_within(&whole, self.root) || name.starts_with('.') || among(name, GENERATED) {
+        if !paths::is_within(&whole, self.root) || name.starts_with('.') || GENERATED.contains(&name) {
             return None;
         }
         let survey = self.survey(self.root);
@@ -151,7 +194,7 @@ impl Vicinity<'_> {
         let (folder, _) = spelling::only(holders())?;
         let telling = !extension.is_empty()
             && !stem.starts_with('_')
-            && (!among(stem, COMMON_STEMS) || fewer_folders(folder) && stem != "mod");
+            && (!COMMON_STEMS.contains(&stem) || fewer_folders(folder) && stem != "mod");
         (survey.complete && telling).then(|| paths::resolve(folder, name))
     }
 
@@ -165,7 +208,7 @@ impl Vicinity<'_> {
             }
             for folder in std::mem::take(&mut level) {
                 let names = self.lookup.list(&folder);
-                let children = names.iter().filter(|name| !name.contains('.') && !among(name, GENERATED));
+                let children = names.iter().filter(|name| !name.contains('.') && !GENERATED.contains(&name.as_str()));
                 level.extend(children.map(|name| paths::resolve(&folder, name)));
                 folders.push((folder, names));
             }
@@ -186,16 +229,17 @@ fn name_rank(typed: &str, name: &str) -> Option<u8> {
         let lone_letter = |stem: &str| stem.rsplit_once(['_', '-']).is_some_and(|(_, last)| last.len() == 1);
         let series = slip != Slip::Style && (lone_letter(typed_stem) || lone_letter(stem));
         let hidden = name.starts_with('.') && !typed.starts_with('.') && slip != Slip::Style;
-        let other_kind = among(typed, ".env env") && name.ends_with("venv");
+        let other_kind = matches!(typed, ".env" | "env") && name.ends_with("venv");
         return (!(series || hidden || other_kind)).then_some(u8::from(slip != Slip::Style));
     }
     if typed.eq_ignore_ascii_case(name) {
         return Some(0);
     }
-    let same_format = SAME_FORMAT.iter().any(|group| among(typed_extension, group) && among(extension, group));
-    let mistyped = !among(typed_extension, EXTENSIONS) && spelling::slip(typed_extension, extension).is_some();
-    let left_off =
-        !typed.contains('.') && among(extension, EXTENSIONS) && !among(extension, "c h cc cpp rs go o lock log");
-    let is_document = among(stem, "README LICENSE CHANGELOG CONTRIBUTING");
+    let same_format = SAME_FORMAT.iter().any(|group| group.contains(&typed_extension) && group.contains(&extension));
+    let mistyped = !EXTENSIONS.contains(&typed_extension) && spelling::slip(typed_extension, extension).is_some();
+    let left_off = !typed.contains('.')
+        && EXTENSIONS.contains(&extension)
+        && !matches!(extension, "c" | "h" | "cc" | "cpp" | "rs" | "go" | "o" | "lock" | "log");
+    let is_document = matches!(stem, "README" | "LICENSE" | "CHANGELOG" | "CONTRIBUTING");
     (typed_stem == stem && (same_format || mistyped || left_off || is_document)).then_some(1)
 }

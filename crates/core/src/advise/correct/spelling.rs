@@ -1,6 +1,6 @@
 //! Decides whether one word is a slip of the fingers for another.
 
-use super::old_shell as shell;
+use crate::tools::names;
 
 const MAX_WORD_BYTES: usize = 120;
 
@@ -97,9 +97,9 @@ pub fn nearest_name<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a st
 
 /// A real verb is no slip for another: `list` is not `lint`, nor `show` `stow`.
 fn keeps_meaning(typed: &str, meant: &str, slip: Slip) -> bool {
-    let is_verb = !typed.contains(['-', '_']) && (shell::is_reading_verb(typed) || shell::is_writing_verb(typed));
+    let is_verb = !typed.contains(['-', '_']) && (names::is_reading_verb(typed) || names::is_writing_verb(typed));
     let plural = meant.strip_suffix('s') == Some(typed);
-    let starts_writing = shell::is_reading_verb(typed) && shell::is_writing_verb(meant);
-    let still_reads = shell::is_reading_verb(typed) && shell::is_reading_verb(meant) && slip == Slip::Dropped;
+    let starts_writing = names::is_reading_verb(typed) && names::is_writing_verb(meant);
+    let still_reads = names::is_reading_verb(typed) && names::is_reading_verb(meant) && slip == Slip::Dropped;
     (!is_verb || plural || still_reads || slip == Slip::Style) && !starts_writing
 }

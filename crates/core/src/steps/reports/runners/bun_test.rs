@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::mention::Mention;
-use super::runs::{Runs};
+use super::runs::Runs;
 use super::shapes::{before_duration, block, body, is_break, is_exception, is_rule, is_script};
 use super::tally::{Words, count, out_of};
 use crate::base::lines::Line;

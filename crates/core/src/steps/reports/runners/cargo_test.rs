@@ -4,10 +4,10 @@
 
 use std::collections::HashMap;
 
+use super::mention::Mention;
 use super::nextest;
 use super::parts::{grouped, joined};
-use super::mention::Mention;
-use super::runs::{Runs};
+use super::runs::Runs;
 use super::shapes::{block, body};
 use super::tally::Words;
 use crate::base::lines::Line;

@@ -1,7 +1,7 @@
 //! CTest. A test's name is the one that `add_test` gave it.
 
 use super::mention::Mention;
-use super::runs::{Runs};
+use super::runs::Runs;
 use super::shapes::{block, body};
 use super::tally::out_of;
 use crate::base::lines::Line;
@@ -18,8 +18,14 @@ enum Kind<'a> {
     Start,
     TestStarts,
     /// `1/6 Test #1: cart ....***Failed    0.00 sec`.
-    Result { name: &'a str, status: &'a str },
-    Summary { failed: u32, total: u32 },
+    Result {
+        name: &'a str,
+        status: &'a str,
+    },
+    Summary {
+        failed: u32,
+        total: u32,
+    },
     /// `The following tests FAILED:`.
     Failures,
     /// `Errors while running CTest`.
@@ -51,12 +57,17 @@ fn read(lines: &[Line<'_>]) -> Vec<Report> {
                 runs.fail(Mention::new(name, details).because(reason));
             }
             Some(Kind::Summary { failed, total }) => {
-                runs.sum_up(at..at + 1, out_of(total, Counts { passed: 0, failed, skipped: std::mem::take(&mut skipped) }));
+                runs.sum_up(
+                    at..at + 1,
+                    out_of(total, Counts { passed: 0, failed, skipped: std::mem::take(&mut skipped) }),
+                );
             }
             Some(Kind::Failures) => {
                 runs.trail_failure(at);
                 for (at, (name, status)) in (at + 1..).zip(lines[at + 1..].iter().map_while(listed)) {
-                    runs.recap(Mention::line(name, at).briefly_because(Some(status).filter(|status| *status != "Failed")));
+                    runs.recap(
+                        Mention::line(name, at).briefly_because(Some(status).filter(|status| *status != "Failed")),
+                    );
                 }
             }
             Some(Kind::RunFailed) => runs.trail_failure(at),
@@ -89,11 +100,15 @@ fn classify<'a>(line: &Line<'a>) -> Option<Kind<'a>> {
 }
 
 fn result(timed: &str) -> Option<Kind<'_>> {
-    let test = timed.trim_start_matches(|c: char| c.is_ascii_digit() || matches!(c, '/' | ' ')).strip_prefix("Test ")?;
+    let test =
+        timed.trim_start_matches(|c: char| c.is_ascii_digit() || matches!(c, '/' | ' ')).strip_prefix("Test ")?;
     let test = test.trim_start().strip_prefix('#')?.after_number()?.strip_prefix(": ")?;
     let test = test.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
     let (name, status) = test.split_once(" ..")?;
-    Some(Kind::Result { name, status: status.trim_start_matches(['.', '*', ' ']).before("  ").before("***").trim_end() })
+    Some(Kind::Result {
+        name,
+        status: status.trim_start_matches(['.', '*', ' ']).before("  ").before("***").trim_end(),
+    })
 }
 
 /// `3 - crash (SEGFAULT)`, perhaps with labels after it.
@@ -104,7 +119,9 @@ fn listed<'a>(line: &Line<'a>) -> Option<(&'a str, &'a str)> {
 
 /// A test is any program, so this is its first line that complains. GoogleTest puts the message on the next.
 fn reason<'a>(output: &[Line<'a>]) -> Option<&'a str> {
-    let at = output.iter().position(|line| line.text.has_any(&["error", "Error", "ERROR", "fail", "Fail", "FAIL", "Assert"]))?;
+    let at = output
+        .iter()
+        .position(|line| line.text.has_any(&["error", "Error", "ERROR", "fail", "Fail", "FAIL", "Assert"]))?;
     let message = located(output[at].text).map_or(output[at].text, |(_, message)| message);
     if matches!(message, "Failure" | "FAILED:") { output.get(at + 1).map(|line| line.text) } else { Some(message) }
 }

@@ -30,7 +30,10 @@ enum Kind<'a> {
     /// `adds up => ./cart_test.ts:2:6`, above its details and again in the closing list.
     Heading(&'a str),
     Section,
-    Summary { counts: Counts, has_failed: bool },
+    Summary {
+        counts: Counts,
+        has_failed: bool,
+    },
     RunFailed,
 }
 

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::parts::{grouped, joined};
 use super::mention::Mention;
+use super::parts::{grouped, joined};
 use super::runs::{Runs, verdict_of};
 use super::shapes::{before_duration, block, body, is_duration, up_to_last_indented};
 use super::tally::Words;
@@ -33,7 +33,9 @@ enum Kind<'a> {
     /// All counts on one line.
     Summary(Counts),
     /// A result with its counts on the lines below.
-    Result { has_failed: bool },
+    Result {
+        has_failed: bool,
+    },
     NoTests,
 }
 
@@ -96,7 +98,9 @@ fn classify<'a>(line: &Line<'a>) -> Option<Kind<'a>> {
     }
     match text.before(" - ") {
         "Test Run Successful." | "Test run summary: Passed!" => Some(Kind::Result { has_failed: false }),
-        "Test Run Failed." | "Test Run Aborted." | "Test run summary: Failed!" => Some(Kind::Result { has_failed: true }),
+        "Test Run Failed." | "Test Run Aborted." | "Test run summary: Failed!" => {
+            Some(Kind::Result { has_failed: true })
+        }
         "Test run summary: Zero tests ran" => Some(Kind::NoTests),
         _ => text.starts_with_any(&["No test is available in ", "No test matches the given "]).then_some(Kind::NoTests),
     }

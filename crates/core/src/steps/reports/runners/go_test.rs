@@ -4,9 +4,9 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use super::parts::joined;
 use super::mention::Mention;
-use super::runs::{Runs};
+use super::parts::joined;
+use super::runs::Runs;
 use super::shapes::{before_duration, block, is_duration};
 use super::tally::Words;
 use crate::base::lines::Line;

@@ -2,7 +2,7 @@
 //! a build that ran no task for tests is read too.
 
 use super::mention::Mention;
-use super::runs::{Runs};
+use super::runs::Runs;
 use super::shapes::{block, first_detail, is_duration};
 use super::tally::{Words, sum};
 use crate::base::lines::Line;
@@ -36,7 +36,11 @@ fn read(lines: &[Line<'_>]) -> Vec<Report> {
             runs.progress(at);
             runs.withdraw(name);
         } else if let Some(outcome) = test_task(line) {
-            if outcome == "FAILED" { runs.break_down(at) } else { runs.progress(at) }
+            if outcome == "FAILED" {
+                runs.break_down(at)
+            } else {
+                runs.progress(at)
+            }
             let is_idle = matches!(outcome, "NO-SOURCE" | "SKIPPED");
             (tasks.any_idle, tasks.any_ran) = (tasks.any_idle || is_idle, tasks.any_ran || !is_idle);
         } else if let Some(counts) = counts(line) {
@@ -67,7 +71,8 @@ fn test_task<'a>(line: &Line<'a>) -> Option<&'a str> {
     let rest = line.whole.strip_prefix("> Task :")?;
     let (path, outcome) = rest.split_once(' ').unwrap_or((rest, ""));
     let task = path.rsplit(':').next()?;
-    (task == "test" || (task.ends_with("Test") && !task.starts_with_any(&["compile", "assemble", "package", "lint"]))).then_some(outcome)
+    (task == "test" || (task.ends_with("Test") && !task.starts_with_any(&["compile", "assemble", "package", "lint"])))
+        .then_some(outcome)
 }
 
 /// `5 tests completed, 3 failed, 1 skipped`.

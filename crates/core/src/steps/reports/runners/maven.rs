@@ -3,9 +3,9 @@
 
 use std::collections::HashSet;
 
-use super::parts::{grouped, joined};
 use super::mention::Mention;
-use super::runs::{Runs};
+use super::parts::{grouped, joined};
+use super::runs::Runs;
 use super::shapes::{block, first_detail};
 use super::tally::Words;
 use crate::base::lines::{Line, Tag};
@@ -131,7 +131,10 @@ fn listed(lines: &[Line<'_>], at: usize) -> Option<Mention> {
     let end = position.map(|(at, _)| at).filter(|&at| !text[..at].contains(['»', '"', '<'])).or_else(|| text.find(' '));
     let (test, rest) = text.split_at(end.unwrap_or(text.len()));
     let reason = rest.after(" ").map(|reason| reason.trim_start_matches("» "));
-    Some(Mention::new(name(test), block(lines, at, |line| line.tag == Tag::None && classify(line).is_none())).briefly_because(reason))
+    Some(
+        Mention::new(name(test), block(lines, at, |line| line.tag == Tag::None && classify(line).is_none()))
+            .briefly_because(reason),
+    )
 }
 
 /// From `shop.CartTest.addsUp(int)[2]`, `addsUp(shop.CartTest)`, or `CartTest>BaseTest.addsUp`.

@@ -1,7 +1,7 @@
 //! Minitest, also under Rails. A test's name is `Class#test_method`.
 
 use super::mention::Mention;
-use super::runs::{Runs};
+use super::runs::Runs;
 use super::shapes::{block, first_detail, is_duration, numbered};
 use super::tally::Words;
 use crate::base::lines::Line;

@@ -1,7 +1,7 @@
 //! Mocha. A test's name is its suites and its title with spaces between them, as Mocha's TAP reporter prints it too.
 
 use super::mention::Mention;
-use super::runs::{Runs};
+use super::runs::Runs;
 use super::shapes::{Outline, before_duration, block, numbered, up_to_last_indented};
 use super::tally::{Words, count};
 use crate::base::lines::Line;

@@ -2,7 +2,7 @@
 
 use super::cargo_test;
 use super::mention::Mention;
-use super::runs::{Runs};
+use super::runs::Runs;
 use super::shapes::{block, body, is_duration};
 use super::tally::Words;
 use crate::base::lines::Line;
@@ -21,7 +21,10 @@ const WORDS: Words = Words {
 enum Kind<'a> {
     Start,
     Passed(&'a str),
-    Failed { name: &'a str, status: &'a str },
+    Failed {
+        name: &'a str,
+        status: &'a str,
+    },
     /// A test that is slow, skipped or about to be tried again.
     Aside,
     Summary(Counts),
@@ -39,10 +42,13 @@ fn read(lines: &[Line<'_>]) -> Vec<Report> {
             }
             Some(Kind::Failed { name, status }) => {
                 let has_output = lines.get(at + 1).is_some_and(is_output_heading);
-                let details = block(lines, at, |line| has_output && classify(line).is_none() && !line.text.starts_with("──────"));
+                let details =
+                    block(lines, at, |line| has_output && classify(line).is_none() && !line.text.starts_with("──────"));
                 runs.recap(match cargo_test::reason(body(lines, &details)) {
                     Some(reason) => Mention::new(name, details).because(Some(reason)),
-                    None => Mention::new(name, details).briefly_because(Some(status).filter(|status| *status != "FAIL")),
+                    None => {
+                        Mention::new(name, details).briefly_because(Some(status).filter(|status| *status != "FAIL"))
+                    }
                 });
             }
             Some(Kind::Summary(counts)) => runs.sum_up(at..at + 1, counts),

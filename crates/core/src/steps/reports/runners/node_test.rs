@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::mention::Mention;
-use super::runs::{Runs};
+use super::runs::Runs;
 use super::shapes::{before_duration, block, first_detail, is_exception, is_script};
 use super::tap;
 use crate::base::lines::Line;

@@ -2,7 +2,7 @@
 //! there the name is `Class::Sentence`.
 
 use super::mention::Mention;
-use super::runs::{Runs};
+use super::runs::Runs;
 use super::shapes::{block, body, first_detail, is_exception, numbered};
 use super::tally::{Words, count};
 use crate::base::lines::Line;
@@ -15,20 +15,20 @@ pub(super) const READER: Reader = Reader {
     read,
 };
 
-const WORDS: Words = Words {
-    failed: &["Failures", "Errors"],
-    skipped: &["Skipped", "Incomplete"],
-    total: &["Tests"],
-    ..Words::NONE
-};
+const WORDS: Words =
+    Words { failed: &["Failures", "Errors"], skipped: &["Skipped", "Incomplete"], total: &["Tests"], ..Words::NONE };
 
 enum Kind<'a> {
     Start,
     /// `There were 2 failures:`, `There was 1 skipped test:` and the like.
-    Section { tells_of_failures: bool },
+    Section {
+        tells_of_failures: bool,
+    },
     Heading(&'a str),
     /// `FAILURES!` or `OK, but …`, above the counts.
-    Result { has_failed: bool },
+    Result {
+        has_failed: bool,
+    },
     Summary(Counts),
 }
 
@@ -75,7 +75,9 @@ fn classify<'a>(line: &Line<'a>) -> Option<Kind<'a>> {
     }
     if let Some(what) = text.strip_any(&["There was ", "There were "]) {
         let what = what.after_number()?.strip_suffix(':')?;
-        return Some(Kind::Section { tells_of_failures: matches!(what, " failure" | " failures" | " error" | " errors") });
+        return Some(Kind::Section {
+            tells_of_failures: matches!(what, " failure" | " failures" | " error" | " errors"),
+        });
     }
     if let Some((_, test)) = numbered(text) {
         let (class, method) = test.split_once("::")?;
@@ -109,6 +111,7 @@ fn testdox_class<'a>(line: &Line<'a>) -> Option<&'a str> {
 fn in_testdox(lines: &[Line<'_>], at: usize, class: &str, sentence: &str) -> Mention {
     const MARGIN: [char; 6] = ['│', '┐', '├', '┴', '╵', ' '];
     let details = block(lines, at, |line| line.text.starts_with(MARGIN));
-    let reason = body(lines, &details).iter().map(|line| line.text.trim_start_matches(MARGIN)).find(|text| !text.is_empty());
+    let reason =
+        body(lines, &details).iter().map(|line| line.text.trim_start_matches(MARGIN)).find(|text| !text.is_empty());
     Mention::new(format!("{class}::{sentence}"), details).because(reason)
 }

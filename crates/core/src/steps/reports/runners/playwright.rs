@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::mention::Mention;
-use super::runs::{Runs};
+use super::runs::Runs;
 use super::shapes::{before_duration, block, first_detail, is_script, numbered};
 use super::tally::{Words, count};
 use crate::base::lines::Line;

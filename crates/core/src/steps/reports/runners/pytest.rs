@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::mention::Mention;
-use super::runs::{Runs};
+use super::runs::Runs;
 use super::shapes::{block, body, framed, is_duration, python_exception};
 use super::tally::Words;
 use crate::base::lines::{Line, Tag};

@@ -1,15 +1,18 @@
 //! RSpec. A test's name is its full description, and a file that did not load is named by its path.
 
 use super::mention::Mention;
-use super::runs::{Runs};
+use super::runs::Runs;
 use super::shapes::{Outline, block, body, numbered};
 use super::tally::Words;
 use crate::base::lines::Line;
 use crate::base::scan::{Scan, is_word};
 use crate::steps::reports::{Counts, Reader, Report};
 
-pub(super) const READER: Reader =
-    Reader { format: "rspec", marks: &[" example", "rspec ", "Failure/Error", "(FAILED - ", "An error occurred "], read };
+pub(super) const READER: Reader = Reader {
+    format: "rspec",
+    marks: &[" example", "rspec ", "Failure/Error", "(FAILED - ", "An error occurred "],
+    read,
+};
 
 const WORDS: Words = Words {
     failed: &["failure", "failures"],
@@ -46,7 +49,9 @@ fn read(lines: &[Line<'_>]) -> Vec<Report> {
             next = details.end;
             let reason = reason(body(lines, &details));
             runs.fail(Mention::new(name, details).because(reason.as_deref()));
-        } else if let Some((title, number)) = line.text.strip_suffix(')').and_then(|text| text.rsplit_once(" (FAILED - ")) {
+        } else if let Some((title, number)) =
+            line.text.strip_suffix(')').and_then(|text| text.rsplit_once(" (FAILED - "))
+        {
             if number.is_number() && line.indent >= 2 {
                 runs.fail(Mention::line(outline.name(line.indent, title, " "), at).partial(number));
             }

@@ -157,7 +157,15 @@ pub(super) fn verdict_of(counts: Counts) -> Verdict {
 
 impl Run {
     fn new(lines: Range<usize>) -> Self {
-        Self { lines, mentions: Vec::new(), withdrawn: HashMap::new(), confirmed: None, is_broken: false, last_word: None, counts: None }
+        Self {
+            lines,
+            mentions: Vec::new(),
+            withdrawn: HashMap::new(),
+            confirmed: None,
+            is_broken: false,
+            last_word: None,
+            counts: None,
+        }
     }
 
     fn cover(&mut self, lines: &Range<usize>) {

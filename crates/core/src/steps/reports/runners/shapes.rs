@@ -67,7 +67,8 @@ pub(super) fn numbered(text: &str) -> Option<(u32, &str)> {
 /// `TypeError: message`, `error: message`, `AssertionError [CODE]: message` or a bare `pkg.SomeException`.
 pub(super) fn is_exception(text: &str) -> bool {
     let class = text.before(": ").before(" [").trim_end_matches(':');
-    class.chars().all(|c| is_word(c) || matches!(c, '.' | '\\')) && class.ends_with_any(&["Error", "error", "Exception"])
+    class.chars().all(|c| is_word(c) || matches!(c, '.' | '\\'))
+        && class.ends_with_any(&["Error", "error", "Exception"])
 }
 
 pub(super) fn is_script(path: &str) -> bool {

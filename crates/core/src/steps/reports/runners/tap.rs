@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::mention::Mention;
-use super::runs::{Runs};
+use super::runs::Runs;
 use super::shapes::{before_duration, block, body, is_exception, is_script};
 use super::tally::{Words, count};
 use crate::base::lines::Line;

@@ -1,7 +1,7 @@
 //! Python's unittest, and Django's runner. A test's name is its dotted path, with a subtest's parameters after it.
 
 use super::mention::Mention;
-use super::runs::{Runs};
+use super::runs::Runs;
 use super::shapes::{block, body, is_duration, is_exception, is_rule, python_exception};
 use super::tally::{Words, out_of};
 use crate::base::lines::Line;
