@@ -51,7 +51,7 @@ fn a_rewrite_is_kept_as_a_difference_and_made_in_the_present_command() {
         (
             MANAGED,
             "pip install six",
-            "pip install --break-system-packages six toml | tail -3",
+            "pip install --break-system-packages six toml",
             "cd api && pip install 'a b'",
             "cd api && pip install --break-system-packages 'a b'",
         ),

@@ -142,7 +142,7 @@ fn warnings_and_talk_of_errors_are_no_failure() {
         "Found 2 errors (2 fixed, 0 remaining).\n",
         "3 examples, 0 failures\n",
         "Node.js v22.1.0\n",
-        "make: *** [Makefile:3: clean] Error 1 (ignored)\n",
+        "make: [Makefile:3: clean] Error 1 (ignored)\n",
         "src/a.rs:12:    error: String,\n",
         "src/a.py:3:    raise ValueError(\"error: bad\")\n",
         "error: failed to encode 'a.txt' from UTF-8 to latin-1\n",

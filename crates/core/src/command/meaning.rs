@@ -55,6 +55,9 @@ pub(super) fn interpret(command: &mut Command, statements: &[&str], scripts: &mu
     let is_known = is_described && command.script.is_none() && command.code_at().is_none();
     command.usage.apply_general(&texts(&command.words), is_known);
     (command.role, command.reach, command.risk) = (command.usage.role, command.usage.reach(), command.usage.risk);
+    if command.has(Trait::Deletes) && command.operands().any(|word| word.text.contains('*')) {
+        command.risk = Risk::Destructive;
+    }
     take_in_launchers(command);
     take_in_what_it_also_runs(command, scripts);
 }

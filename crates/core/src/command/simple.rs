@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Condition, Effect, Exit, Program, Redirect, Stream, Word};
 use crate::base::paths;
 use crate::diagnose::Stack;
-use crate::shell::Joint;
+use crate::shell::{Dialect, Joint};
 use crate::tools::{self, Reach, Risk, Role, Tool, Trait, Usage};
 
 #[derive(Clone, Debug, Default)]
@@ -53,6 +53,8 @@ pub struct Command {
     /// Its words' bytes, without trailing redirects or a heredoc.
     pub span: Range<usize>,
     pub placement: Placement,
+    /// That of the line, or of the shell that it is given to.
+    pub dialect: Dialect,
     pub joint: Joint,
     pub condition: Condition,
     /// The line expects that it may fail: it stands before `||`, or after `if`.

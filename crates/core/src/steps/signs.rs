@@ -135,7 +135,9 @@ fn failure_in_words(lines: &[Line<'_>], at: usize) -> Option<(Verdict, SignKind)
 
 fn crash(lines: &[Line<'_>], at: usize) -> Option<Stack> {
     let (said, next) = (lines[at].whole, lines.get(at + 1).map_or("", |next| next.text));
-    let follows_a_trace = lines[..at].last().is_some_and(|last| last.is_frame() || last.text.ends_with(['}', ')']));
+    let ends_an_error =
+        |last: &Line<'_>| last.is_frame() || last.text.ends_with(['}', ')']) || last.text.contains("Error");
+    let follows_a_trace = lines[..at].last().is_some_and(ends_an_error);
     // A traceback that a program only logs starts in a function.
     let is_uncaught =
         said == "Traceback (most recent call last):" && next.ends_with_any(&["in <module>", "in _run_module_as_main"]);

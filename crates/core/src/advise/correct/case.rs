@@ -63,7 +63,7 @@ impl<'a> Case<'a> {
     }
 
     pub fn in_powershell(&self) -> bool {
-        self.line.dialect == Dialect::PowerShell
+        self.command.dialect == Dialect::PowerShell
     }
 
     pub fn program(&self) -> Option<&'a Word> {

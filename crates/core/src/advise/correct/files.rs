@@ -9,7 +9,7 @@ use crate::shell::Joint;
 use crate::tools::{Corrector, Output, Role, Trait, pattern};
 
 pub fn correct(case: &Case<'_>) -> Option<Patch> {
-    let (command, program, here) = (case.command, case.program(), case.vicinity()?);
+    let (command, program, here) = (case.command, started(case), case.vicinity()?);
     let is_missing = |path: &str| {
         let whole = paths::resolve(here.folder, path);
         let named = case.names(path) || case.names(&whole) || case.names(&whole.replace('/', "\\"));
@@ -31,6 +31,12 @@ pub fn correct(case: &Case<'_>) -> Option<Patch> {
     let mut patch: Patch = literal.filter_map(|made| output(case, &here, made)).flatten().collect();
     patch.dedup();
     Some(patch).filter(|patch| !patch.is_empty())
+}
+
+/// The program, unless it is a script that an interpreter is given.
+fn started<'a>(case: &Case<'a>) -> Option<&'a Word> {
+    let is_interpreted = case.command.launchers.last().is_some_and(|last| last.usage.has(Trait::Interpreter));
+    case.program().filter(|_| !is_interpreted)
 }
 
 /// The file in `tests/a.py::test_b` or `--config=a.toml`.
@@ -93,7 +99,7 @@ fn input(case: &Case<'_>, here: &Vicinity<'_>, word: &Word) -> Option<Patch> {
             _ => (meant != ".").then(|| case.replace(word, &meant)),
         };
     }
-    if Some(word) == case.program() {
+    if Some(word) == started(case) {
         if !entry.executable || entry.folder {
             return Some(
                 case.rewrite(word, format!("{} {}", interpreter::for_file(case, &meant)?, case.quote(&meant))),

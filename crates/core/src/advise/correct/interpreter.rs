@@ -62,11 +62,10 @@ fn run_with(case: &Case<'_>, script: &Word) -> Option<Patch> {
     Some(case.insert_before(script, for_file(case, &script.text)?))
 }
 
-/// The program that a `#!` line names, behind any launcher.
+/// The program that a `#!` line names.
 fn shebang(text: &str) -> Option<&str> {
     let mut words = text.strip_prefix("#!")?.lines().next()?.split_whitespace().map(paths::base_name);
-    let is_launcher = |word: &str| tools::known(word).is_some_and(|tool| tool.general().launches.is_some());
-    words.find(|word| !is_launcher(word) && !word.starts_with('-'))
+    words.find(|word| *word != "env" && !word.starts_with('-'))
 }
 
 /// The usual interpreter of the scripts that a tool runs, which stands for their language.

@@ -108,6 +108,12 @@ fn takes_a_file(tool: &Tool) -> bool {
 }
 
 fn respelt(case: &Case<'_>, typed: &str, next: Option<&Word>) -> Option<String> {
+    if case.in_powershell() && typed.contains('-') {
+        let cmdlets = builtin::everyday_names().map(|name| name.text).filter(|name| is_cmdlet(name));
+        let is_real =
+            tools::known(typed).is_some_and(|tool| tool.names.iter().any(|name| name.eq_ignore_ascii_case(typed)));
+        return spelling::nearest_word(typed, cmdlets).filter(|_| !is_real).map(str::to_owned);
+    }
     let has_operand = next.is_some_and(|next| case.entry(&next.text).is_some());
     let has_folder = next.is_some_and(|next| case.entry(&next.text).is_some_and(|found| found.folder));
     if tools::known(typed).is_some() {
@@ -116,10 +122,6 @@ fn respelt(case: &Case<'_>, typed: &str, next: Option<&Word>) -> Option<String> 
             spelling::slip(typed, name.text) == Some(Slip::Swapped) && name.tool().always(Trait::ChangesFolder)
         };
         return everyday_programs().find(|name| has_folder && enters(name)).map(|name| name.text.to_owned());
-    }
-    if case.in_powershell() && typed.contains('-') {
-        let cmdlets = builtin::everyday_names().map(|name| name.text).filter(|name| is_cmdlet(name));
-        return spelling::nearest_word(typed, cmdlets).map(str::to_owned);
     }
     if typed.contains('.') || typed.ends_with('-') {
         return None;
@@ -177,7 +179,11 @@ fn split(case: &Case<'_>, typed: &str) -> Option<String> {
     let name = everyday_programs().filter(|name| typed.starts_with(name.text)).max_by_key(|name| name.text.len())?;
     let (tool, rest) = (name.tool(), &typed[name.text.len()..]);
     let undashed = rest.strip_prefix('-').unwrap_or(rest);
-    let is_verb = tool.words_after(&[]).any(|verb| verb == undashed);
+    let is_script = || {
+        let scripts = tool.scripts.as_ref()?.nearest(case.vicinity()?.folder, case.lookup)?;
+        scripts.into_iter().find(|script| script.name == undashed && tool.always(Trait::RunsScript))
+    };
+    let is_verb = tool.words_after(&[]).any(|verb| verb == undashed) || is_script().is_some();
     let is_folder = || rest == ".." || rest.len() >= 3 && case.entry(rest).is_some_and(|found| found.folder);
     let is_argument = matches!(rest, "--version" | "--help" | "-v")
         || rest.strip_prefix('-').is_some_and(|letters| tool.has_short_flags(letters))

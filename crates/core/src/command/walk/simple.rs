@@ -75,6 +75,7 @@ impl Walk<'_> {
             elsewhere: around.elsewhere,
             settings: self.scope.settings.clone(),
             placement: around.placement,
+            dialect: around.source.dialect,
             joint: std::mem::take(&mut self.joint),
             condition: around.condition.clone(),
             is_tested: around.is_tested,
