@@ -151,6 +151,8 @@ impl Inquiry<'_> {
                 match (prints_it && is_worker(command), is_of_its_kind) {
                     (true, true) => Some(Fit::Own),
                     (true, false) => likely_if(command.role != Role::Install),
+                    // Most runners can be told to report in another's format.
+                    (false, _) if command.role == Role::Test && !beside_a_log => likely_if(is_of_its_kind),
                     (false, _) => likely_if(is_of_its_kind && may_run_anything(command)),
                 }
             }

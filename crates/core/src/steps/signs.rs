@@ -63,7 +63,7 @@ pub(super) fn find(line: &CommandLine, output: &str, lines: &[Line<'_>]) -> Vec<
     let patterns = Patterns::for_line(line);
     for at in (lines.len().saturating_sub(LINES_SEARCHED)..lines.len()).filter(|&at| !is_read[at]) {
         let found = complaint(line, &lines[at]).or_else(|| patterns.sign(&lines[at]));
-        let found = found.or_else(|| any_work.then(|| failure_in_words(lines, at)).flatten());
+        let found = found.or_else(|| any_work.then(|| in_words(lines, at)).flatten());
         signs.extend(found.map(|(verdict, kind)| Sign { lines: at..at + 1, verdict, kind }));
     }
     signs.sort_by_key(|sign| sign.lines.end);
@@ -123,14 +123,15 @@ impl<'a> Patterns<'a> {
     }
 }
 
-fn failure_in_words(lines: &[Line<'_>], at: usize) -> Option<(Verdict, SignKind)> {
+fn in_words(lines: &[Line<'_>], at: usize) -> Option<(Verdict, SignKind)> {
     let said = Some(&lines[at]).filter(|said| said.tag != Tag::Pytest)?;
-    let kind = if let Some(stack) = crash(lines, at) {
-        SignKind::Crash(stack)
+    if let Some(stack) = crash(lines, at) {
+        Some((Verdict::Failed, SignKind::Crash(stack)))
+    } else if states_a_failing_status(said.text) {
+        Some((Verdict::Failed, SignKind::Words))
     } else {
-        (counts_failures(said.text) || states_a_failing_status(said.text)).then_some(SignKind::Words)?
-    };
-    Some((Verdict::Failed, kind))
+        Some((verdict_of_tally(said.text)?, SignKind::Words))
+    }
 }
 
 fn crash(lines: &[Line<'_>], at: usize) -> Option<Stack> {
@@ -144,7 +145,7 @@ fn crash(lines: &[Line<'_>], at: usize) -> Option<Stack> {
     let name = said.before(": ");
     let is_exception = name.ends_with_any(&["Error", "Exception"]) && !name.contains(' ');
     let is_unparsed = matches!(name, "SyntaxError" | "IndentationError" | "TabError") && !next.starts_with("at ");
-    if is_uncaught || is_unparsed || is_exception && said.contains("No module named") {
+    if is_uncaught || is_unparsed || ends_a_cut_traceback(lines, at) || is_exception && said.contains("No module named") {
         Some(Stack::Python)
     } else if said.starts_with("Node.js v") && follows_a_trace {
         Some(Stack::Node)
@@ -160,19 +161,40 @@ fn crash(lines: &[Line<'_>], at: usize) -> Option<Stack> {
     }
 }
 
-/// A summary such as `Tests: 2 failed, 9 passed` or `12 tests, 1 failure`, from a runner that has no reader.
-fn counts_failures(line: &str) -> bool {
+/// `tail` may have taken the start of a Python traceback, which would show whether it was only logged.
+fn ends_a_cut_traceback(lines: &[Line<'_>], at: usize) -> bool {
+    let name = lines[at].whole.before(": ");
+    let is_class = name.chars().all(|c| c.is_alphanumeric() || "._".contains(c))
+        && name.rsplit('.').next().is_some_and(|class| class.starts_with(char::is_uppercase));
+    if !is_class {
+        return false;
+    }
+    let start = lines[..at].iter().rposition(|line| line.indent == 0).map_or(0, |last| last + 1);
+    let has_its_heading = lines[..start].last().is_some_and(|heading| heading.text.contains("Traceback ("));
+    !has_its_heading && lines[start..at].iter().any(|line| line.text.starts_with("File \"") && line.is_frame())
+}
+
+/// A summary such as `Tests: 2 failed, 9 passed` or `12 tests, 0 failures`, from a runner that has no reader.
+fn verdict_of_tally(line: &str) -> Option<Verdict> {
     let line = line.trim_matches(['=', ' ']);
     let tally = line.split_once(": ").filter(|(label, _)| label.len() <= 16).map_or(line, |(_, tally)| tally);
     if line.len() > 120 || tally.trim_start().after_number().is_none() {
-        return false;
+        return None;
     }
     let counts = || tally.split([',', '|', '(', ';']).filter_map(|part| part.trim().split_once(' '));
     let counted = |kinds: &[&str], least: u32| {
         counts()
             .any(|(count, kind)| count.parse::<u32>().is_ok_and(|count| count >= least) && kind.starts_with_any(kinds))
     };
-    counted(&["fail"], 1) && counted(&["pass", "test", "example", "spec", "doctest"], 0)
+    let runs = ["pass", "test", "example", "spec", "doctest"];
+    if counted(&["fail"], 1) {
+        return counted(&runs, 0).then_some(Verdict::Failed);
+    }
+    let says_all_passed = counted(&["passed"], 1) || counted(&runs, 1) && counted(&["fail"], 0);
+    let has_only_good_counts = counts().all(|(count, kind)| {
+        count == "0" || kind.starts_with_any(&runs) || kind.starts_with_any(&["skip", "total", "assertion", "warning"])
+    });
+    (says_all_passed && has_only_good_counts).then_some(Verdict::Passed)
 }
 
 /// `Command failed with exit code 2`, and the like.

@@ -70,7 +70,7 @@ const TRIGGERS: &[(&str, &[Topic])] = {
         ("no pom in", &[Manifest]),
         ("no configuration file", &[Manifest]),
         ("could not locate", &[Manifest]),
-        ("does not contain", &[Manifest]),
+        ("does not contain", &[Script, Manifest]),
         ("does not appear to", &[Git, Manifest]),
         ("not a git repository", &[Manifest]),
         ("permission denied", &[Permission]),
