@@ -2,7 +2,7 @@
 #![no_main]
 
 use moth_core::diagnose::rules::Rules;
-use moth_core::base::settings::{Scope, Settings};
+use moth_core::base::settings::{Owner, Settings};
 use moth_core::base::text;
 use moth_core::redact::personal::{self, OwnFolders};
 use moth_store::team::record;
@@ -15,7 +15,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         read.record.cure.risk();
     }
     let (mut settings, defaults) = (Settings::default(), Settings::default());
-    let problems = settings.apply(&content, Scope::Project);
+    let problems = settings.apply(&content, Owner::Project);
     assert!(settings.model == defaults.model && !settings.share_confirmed);
     assert!(!problems.concat().contains(text::is_invisible));
     let mut rules = Rules::default();

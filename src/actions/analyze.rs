@@ -1,7 +1,7 @@
 //! `moth analyze` and `analyze_error`.
 
 use moth_core::advise::analysis::{self, Analysis};
-use moth_core::manage::analyze::{Request, Sighting};
+use moth_core::manage::analyze::{Diagnosed, Request};
 use moth_store::{Access, Analyses, Store};
 
 use super::scene::{When, diagnose, with_scene, with_surroundings};
@@ -14,7 +14,7 @@ pub fn analyze(request: &Request<'_>) -> Result<Analysis> {
     with_surroundings(store.site(), &folder, |surroundings| admitted.narrow(surroundings));
     let failure = admitted.failure();
     let diagnosis = diagnose(store.site(), &failure, &folder);
-    let sighting = Sighting::new(&diagnosis, failure.command, now)?;
+    let sighting = Diagnosed::new(&diagnosis, failure.command, now)?;
     let (id, settings) = (new_id(), store.settings());
     store.prepare_search()?;
     let brief = with_team(&mut store, Access::MostlyRead, |ledger| {

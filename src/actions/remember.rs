@@ -4,7 +4,7 @@ use std::path::Path;
 
 use moth_core::diagnose::Stack;
 use moth_core::manage::analyze::Analysed;
-use moth_core::manage::remember::{Checked, Occasion, Stated, Subject, Wanted};
+use moth_core::manage::remember::{Checked, NamedError, Recording, Stated, Wanted};
 use moth_core::memory::Memory;
 use moth_core::memory::lesson::Lesson;
 use moth_core::redact::personal::OwnFolders;
@@ -42,7 +42,7 @@ pub fn remember(result: &FixResult<'_>) -> Result<Recorded> {
     let (home, now) = (Home::locate()?, moth_store::now());
     let Analysed { id, cwd, error } = find_analysis(&home, result, now)?;
     let mut store = Store::new(home, Project::find(&cwd), Patience::Command);
-    let occasion = Occasion {
+    let occasion = Recording {
         record_id: &new_id(),
         analysis_id: &id,
         place: &store.site().place(&cwd.to_string_lossy()),
@@ -68,7 +68,7 @@ pub fn remember(result: &FixResult<'_>) -> Result<Recorded> {
 }
 
 fn find_analysis(home: &Home, result: &FixResult<'_>, now: f64) -> Result<Analysed> {
-    let subject = Subject::new(result.analysis_id, result.fingerprint, result.stack);
+    let subject = NamedError::new(result.analysis_id, result.fingerprint, result.stack);
     let found = match subject.wanted() {
         Some(Wanted::WithId(id)) => Analyses::new(home).with_id(id)?,
         Some(Wanted::LatestInProject) => Analyses::new(home).latest_in(&Project::find(result.cwd))?,

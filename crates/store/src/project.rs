@@ -9,6 +9,24 @@ use crate::{Error, Result};
 use moth_core::tools::builtin;
 
 const MAX_PATH_BYTES: usize = 4096;
+/// Outside git these mark a project's root, by which its memory is found. So the list is fixed, and a new tool in the
+/// catalogue cannot move a root.
+const ROOT_MANIFESTS: [&str; 14] = [
+    "Cargo.toml",
+    "package.json",
+    "pyproject.toml",
+    "setup.py",
+    "requirements.txt",
+    "go.mod",
+    "pom.xml",
+    "build.gradle",
+    "build.gradle.kts",
+    "Gemfile",
+    "composer.json",
+    "CMakeLists.txt",
+    "global.json",
+    "deno.json",
+];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Project {
@@ -24,12 +42,9 @@ impl Project {
     pub fn find(cwd: &Path) -> Self {
         let cwd = resolve(cwd);
         let marked = |folder: &&Path| [".git", ".moth"].iter().any(|mark| is_project_mark(folder, mark));
-        let root = cwd
-            .ancestors()
-            .find(marked)
-            .or_else(|| cwd.ancestors().find(|folder| has_manifest(folder)))
-            .unwrap_or(&cwd)
-            .to_owned();
+        let has_root_manifest = |folder: &&Path| ROOT_MANIFESTS.iter().any(|name| folder.join(name).exists());
+        let root =
+            cwd.ancestors().find(marked).or_else(|| cwd.ancestors().find(has_root_manifest)).unwrap_or(&cwd).to_owned();
         let git = root.ancestors().find_map(git_folder);
         let repository = git.as_ref().map_or_else(|| root.clone(), |git| common_folder(git));
         Self { root, repository, git }

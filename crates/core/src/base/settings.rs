@@ -65,14 +65,14 @@ impl Default for Settings {
 
 /// Whose file it is. A project's file may have come with a clone, so it cannot send anything anywhere.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Scope {
+pub enum Owner {
     User,
     Project,
 }
 
 impl Settings {
     /// Takes every good setting in a file, and returns what is wrong with the others.
-    pub fn apply(&mut self, toml: &str, scope: Scope) -> Vec<String> {
+    pub fn apply(&mut self, toml: &str, scope: Owner) -> Vec<String> {
         let document = match toml.parse::<DocumentMut>() {
             Ok(document) => document,
             Err(error) => {
@@ -98,9 +98,9 @@ impl Settings {
         problems
     }
 
-    fn set(&mut self, key: &str, item: &Item, scope: Scope) -> Result<(), String> {
+    fn set(&mut self, key: &str, item: &Item, scope: Owner) -> Result<(), String> {
         use GuardMode::{Off, Smart, Strict, Warn};
-        if scope == Scope::Project && (key == "share" || key.starts_with("model.")) {
+        if scope == Owner::Project && (key == "share" || key.starts_with("model.")) {
             return Err("can only be set in the user's settings".to_owned());
         }
         match key {

@@ -5,7 +5,7 @@ use super::cause::Cause;
 use super::formats::is_cmdlet;
 use crate::base::scan::Scan;
 use crate::command::Command;
-use crate::tools::{self, Trait};
+use crate::tools::{self, Trait, builtin};
 
 /// Text that only one stack's tools print.
 const MARKERS: &[(Stack, &[&str])] = &[
@@ -133,20 +133,17 @@ fn of_commands(commands: &[Command], missing: Option<&str>) -> Option<Stack> {
     })
 }
 
+fn of_manifest(name: &str) -> Option<Stack> {
+    builtin::manifests().find(|manifest| manifest.text == name)?.tool().stack
+}
+
 fn of_hints(hints: &str) -> Option<Stack> {
     let words = hints.first_bytes(4000).split(|c: char| c.is_whitespace() || "\"',:;[]{}()=@".contains(c));
     let stacks = words.filter(|word| word.len() > 1).filter_map(|word| match word.base_name() {
-        "Cargo.toml" => Some(Rust),
-        "package.json" | "devDependencies" => Some(Node),
+        "devDependencies" => Some(Node),
         "tsconfig.json" => Some(Typescript),
-        "pyproject.toml" | "requirements.txt" => Some(Python),
-        "go.mod" => Some(Go),
-        "pom.xml" => Some(Java),
-        "CMakeLists.txt" => Some(Cpp),
-        "Gemfile" => Some(Ruby),
-        "composer.json" => Some(Php),
         "Dockerfile" => Some(Docker),
-        name => Stack::named(name).or_else(|| of_program(name)),
+        name => of_manifest(name).or_else(|| Stack::named(name)).or_else(|| of_program(name)),
     });
     stacks.min_by_key(|stack| match stack {
         Typescript | Cpp => 0,

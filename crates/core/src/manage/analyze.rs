@@ -90,13 +90,13 @@ impl Admitted<'_> {
 }
 
 /// An error that has been diagnosed on request.
-pub struct Sighting<'a> {
+pub struct Diagnosed<'a> {
     diagnosis: &'a Diagnosis,
     command: Option<&'a Redacted>,
     time: f64,
 }
 
-impl<'a> Sighting<'a> {
+impl<'a> Diagnosed<'a> {
     pub fn new(diagnosis: &'a Diagnosis, command: Option<&'a Redacted>, time: f64) -> Result<Self, Refusal> {
         if diagnosis.observation.key_line.is_empty() {
             return Err(Refusal::NothingToAnalyse);

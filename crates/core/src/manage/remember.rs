@@ -29,7 +29,7 @@ fn admit(field: Field, given: &str) -> Result<Redacted, Refusal> {
 }
 
 /// How a request names the error that a fix answers.
-pub struct Subject<'a> {
+pub struct NamedError<'a> {
     analysis_id: Option<&'a str>,
     fingerprint: Option<String>,
     stack: Stack,
@@ -41,7 +41,7 @@ pub enum Wanted<'a> {
     LatestInProject,
 }
 
-impl<'a> Subject<'a> {
+impl<'a> NamedError<'a> {
     pub fn new(analysis_id: Option<&'a str>, fingerprint: Option<&str>, stack: Option<Stack>) -> Self {
         let fingerprint = fingerprint.map(|given| tidy_id(&redact(given))).filter(|given| !given.is_empty());
         Self { analysis_id, fingerprint, stack: stack.unwrap_or(Stack::Unknown) }
@@ -88,7 +88,7 @@ pub struct Checked {
 }
 
 /// Where and when a result is recorded, and under which ids.
-pub struct Occasion<'a> {
+pub struct Recording<'a> {
     pub record_id: &'a str,
     pub analysis_id: &'a str,
     pub place: &'a Place,
@@ -119,9 +119,9 @@ impl Checked {
         &self,
         memory: &M,
         mut lesson: Lesson,
-        occasion: &Occasion<'_>,
+        occasion: &Recording<'_>,
     ) -> Result<Remembered, M::Error> {
-        let Occasion { record_id, analysis_id, place, own, now } = *occasion;
+        let Recording { record_id, analysis_id, place, own, now } = *occasion;
         // The team's copy and this machine's must read alike to count as one fix.
         let fix = impersonal(&self.fix, own);
         let (verification, notes) = (self.verification.clone(), self.notes.clone());

@@ -64,7 +64,7 @@ impl Cure {
 
 /// All that knowledge of tools adds to a command's gist.
 #[derive(Clone, Copy)]
-struct Reading {
+struct ToolFacts {
     program_at: usize,
     installs: bool,
 }
@@ -74,7 +74,7 @@ pub fn gist(command: &str) -> String {
     let line = CommandLine::of(command);
     let Some(last) = line.commands.last().filter(|last| !last.program().is_empty()) else { return command.to_owned() };
     let words: Vec<&str> = last.words.iter().map(|word| word.text.as_str()).collect();
-    Reading { program_at: last.program_at, installs: last.role == Role::Install }.gist(&words)
+    ToolFacts { program_at: last.program_at, installs: last.role == Role::Install }.gist(&words)
 }
 
 /// The command's gist under everything that a catalogue could say of it.
@@ -86,11 +86,11 @@ fn readings(command: &str) -> Vec<String> {
         _ => Vec::new(),
     };
     let places = 0..words.len().min(LONGEST_LAUNCHER);
-    let readings = places.flat_map(|program_at| [false, true].map(|installs| Reading { program_at, installs }));
+    let readings = places.flat_map(|program_at| [false, true].map(|installs| ToolFacts { program_at, installs }));
     readings.map(|reading| reading.gist(&words)).chain([command.to_owned()]).collect()
 }
 
-impl Reading {
+impl ToolFacts {
     fn gist(self, words: &[&str]) -> String {
         let mut arguments = words[self.program_at + 1..].to_vec();
         if self.installs {

@@ -7,7 +7,7 @@ use super::bytes::{
 use super::links::{self, Link};
 use super::names::{self, NameKind, STEMS};
 use super::values::{Assigned, Quote};
-use super::verdict::Candidate;
+use super::verdict::Suspect;
 use super::{Span, headers};
 
 /// Reads the name around `at` and its value. Returns how far there is no other name to find.
@@ -41,9 +41,7 @@ pub fn find(text: &[u8], at: usize, found: &mut Vec<Span>) -> usize {
     }
     let secret = match headers::after_scheme(text, value.span.start, kind, link) {
         Some(credentials) => headers::credentials(text, credentials),
-        None => {
-            Candidate { text, name: name.clone(), kind, link, value: &value }.is_secret().then(|| value.whole(text))
-        }
+        None => Suspect { text, name: name.clone(), kind, link, value: &value }.is_secret().then(|| value.whole(text)),
     };
     let read = secret.as_ref().map_or(name.end, |secret| secret.end);
     found.extend(secret);

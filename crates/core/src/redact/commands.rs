@@ -9,7 +9,7 @@ use super::names::{self, NameKind};
 use super::values::Assigned;
 use super::words::Words;
 
-pub struct Program {
+pub struct SecretTaker {
     pub name: &'static str,
     takes: Takes,
 }
@@ -35,11 +35,11 @@ enum Takes {
     Piped,
 }
 
-const fn program(name: &'static str, takes: Takes) -> Program {
-    Program { name, takes }
+const fn program(name: &'static str, takes: Takes) -> SecretTaker {
+    SecretTaker { name, takes }
 }
 
-pub const PROGRAMS: &[Program] = &[
+pub const PROGRAMS: &[SecretTaker] = &[
     program("mysql", Attached("-p")),
     program("mysqldump", Attached("-p")),
     program("mysqladmin", Attached("-p")),
@@ -134,7 +134,7 @@ impl Finder {
     }
 }
 
-impl Program {
+impl SecretTaker {
     fn secrets(&self, words: &mut Words) -> Vec<Span> {
         let text = words.text;
         let all: Vec<Span> = words.collect();

@@ -13,7 +13,7 @@ use super::names::NameKind;
 use super::values::Assigned;
 use super::{MARK, Span};
 
-pub struct Candidate<'a> {
+pub struct Suspect<'a> {
     pub text: &'a [u8],
     pub name: Span,
     pub kind: NameKind,
@@ -21,7 +21,7 @@ pub struct Candidate<'a> {
     pub value: &'a Assigned,
 }
 
-impl Candidate<'_> {
+impl Suspect<'_> {
     pub fn is_secret(&self) -> bool {
         let (name, value) = (self.name(), self.value());
         if value.is_empty() {

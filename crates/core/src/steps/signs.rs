@@ -145,7 +145,8 @@ fn crash(lines: &[Line<'_>], at: usize) -> Option<Stack> {
     let name = said.before(": ");
     let is_exception = name.ends_with_any(&["Error", "Exception"]) && !name.contains(' ');
     let is_unparsed = matches!(name, "SyntaxError" | "IndentationError" | "TabError") && !next.starts_with("at ");
-    if is_uncaught || is_unparsed || ends_a_cut_traceback(lines, at) || is_exception && said.contains("No module named") {
+    if is_uncaught || is_unparsed || ends_a_cut_traceback(lines, at) || is_exception && said.contains("No module named")
+    {
         Some(Stack::Python)
     } else if said.starts_with("Node.js v") && follows_a_trace {
         Some(Stack::Node)

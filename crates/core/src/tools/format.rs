@@ -52,7 +52,7 @@ pub struct Tool {
     /// Where a project keeps the programs of its packages. A launcher starts those by name, and others need a path.
     pub program_folders: Vec<String>,
     /// How to tell that it was run outside the folder that it needs.
-    pub home: Option<Home>,
+    pub home: Option<HomeFolder>,
     pub stack: Option<Stack>,
     /// Files that make a folder a package.
     pub manifests: Vec<String>,
@@ -132,7 +132,7 @@ pub struct StandIn {
 /// The folder that a tool must be run in: one that holds one of its manifests or of its scripts' files.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Home {
+pub struct HomeFolder {
     /// Parts of what it says when it is run elsewhere, in lower case.
     pub says: Vec<String>,
     /// Other files that mark such a folder.

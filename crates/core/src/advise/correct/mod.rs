@@ -66,7 +66,7 @@ pub struct Attempt<'a> {
 pub fn command(attempt: &Attempt<'_>) -> Option<Redacted> {
     let line = attempt.line;
     let is_too_large = line.text.len() > MAX_COMMAND_BYTES || line.commands.len() > MAX_COMMANDS;
-    if is_too_large || !line.understood || line.risk() == Risk::Destructive || line.text.contains(redact::MARK) {
+    if is_too_large || !line.understood || line.text.contains(redact::MARK) {
         return None;
     }
     let output = text::head_and_tail(attempt.output, MAX_OUTPUT_BYTES);
@@ -96,7 +96,8 @@ pub fn path(missing: &Redacted, cwd: &str, root: &str, lookup: &dyn Lookup) -> O
 fn is_safe(corrected: &str, attempt: &Attempt<'_>) -> bool {
     let deletions = |line: &CommandLine| line.commands.iter().filter(|command| command.has(Trait::Deletes)).count();
     let corrected = CommandLine::resolve(corrected, &attempt.surroundings);
-    corrected.understood && corrected.risk() <= attempt.line.risk() && deletions(&corrected) <= deletions(attempt.line)
+    let is_no_riskier = corrected.risk() <= attempt.line.risk().min(Risk::Bypass);
+    corrected.understood && is_no_riskier && deletions(&corrected) <= deletions(attempt.line)
 }
 
 /// Names from the disk have not been through redaction yet.

@@ -1,7 +1,7 @@
 //! Biome: each diagnostic has a heading that ends in a heavy rule, and its severity is the mark on the next line.
 
-use super::place::{Place, at_margin};
-use super::runs::{Finding, Reading, Repeats, Severity, Sign, end_of_details, gather, text_at};
+use super::position::{Position, at_margin};
+use super::runs::{Clue, Finding, Reading, Repeats, Severity, end_of_details, gather, text_at};
 use super::tally::{Finder, counted, found, found_by};
 use crate::base::lines::Line;
 use crate::base::scan::Scan;
@@ -23,7 +23,7 @@ fn diagnostic<'a>(lines: &[Line<'a>], at: usize) -> Reading<'a> {
     let end = end_of_details(lines, at, |line| line.indent > 1);
     let marked = if end > at + 1 { lines[at + 1].text } else { "" };
     let finding = if marked.starts_with_any(&["i ", "ℹ "]) {
-        return Some((Sign::Aside, end));
+        return Some((Clue::Aside, end));
     } else if let Some(message) = marked.strip_any(&["! ", "⚠ "]) {
         Finding::new(Severity::Warning, place, Some(category), message)
     } else if category == "format" && !marked.contains("aborted") {
@@ -37,14 +37,14 @@ fn diagnostic<'a>(lines: &[Line<'a>], at: usize) -> Reading<'a> {
 }
 
 /// The place and the category in `src/a.ts:3:9 lint/style/useConst  FIXABLE  ━━━`.
-fn heading<'a>(line: &Line<'a>) -> Option<(Place<'a>, &'a str)> {
+fn heading<'a>(line: &Line<'a>) -> Option<(Position<'a>, &'a str)> {
     const CATEGORIES: &[&str] =
         &["lint", "assist", "format", "parse", "organizeImports", "suppressions", "deserialize", "syntax", "plugin"];
     let title = line.text.strip_suffix("━━━")?.trim_end_matches(['━', ' ']);
     // In some editors' terminals Biome writes ` at ` first, so that the path becomes a link.
     let title = title.strip_prefix("at ").or((line.indent == 0).then_some(title))?;
     let (place, category) = title.before("  ").rsplit_once(' ')?;
-    CATEGORIES.contains(&category.before("/")).then_some((Place::alone(place)?, category))
+    CATEGORIES.contains(&category.before("/")).then_some((Position::alone(place)?, category))
 }
 
 /// `check ━━━`, and below it why the run failed.
@@ -54,9 +54,9 @@ fn closing<'a>(lines: &[Line<'a>], at: usize) -> Reading<'a> {
     let why = at + usize::from(is_headed);
     let message = text_at(lines, why).strip_any(ERROR_MARKS)?;
     if message.starts_with("Some warnings were emitted while ") {
-        return Some((Sign::FailedByWarnings, why + 1));
+        return Some((Clue::FailedByWarnings, why + 1));
     }
-    (is_headed || message.starts_with("Some errors were emitted while ")).then_some((Sign::Failed, why + 1))
+    (is_headed || message.starts_with("Some errors were emitted while ")).then_some((Clue::Failed, why + 1))
 }
 
 fn summary<'a>(lines: &[Line<'a>], at: usize) -> Reading<'a> {
@@ -64,7 +64,7 @@ fn summary<'a>(lines: &[Line<'a>], at: usize) -> Reading<'a> {
         |line: &Line<'_>| ["error", "warning", "info"].iter().any(|noun| matches!(found(line, noun), Some((_, "."))));
     let end_of_counts = || end_of_details(lines, at, is_count);
     if let Some(errors) = found_by(Finder::Biome, lines, at) {
-        return Some((Sign::Total(errors), end_of_counts()));
+        return Some((Clue::Total(errors), end_of_counts()));
     }
     let (files, rest) = counted(at_margin(&lines[at])?.strip_any(&["Checked ", "Formatted "])?, "file")?;
     if !rest.starts_with(" in ") || !rest.has_any(&["s. No fixes applied.", "s. Fixed "]) {
@@ -72,5 +72,5 @@ fn summary<'a>(lines: &[Line<'a>], at: usize) -> Reading<'a> {
     }
     let end = end_of_counts();
     let errors = lines[at + 1..end].iter().find_map(|line| found(line, "error")).map_or(0, |(errors, _)| errors);
-    Some((if files == 0 && errors == 0 { Sign::Aside } else { Sign::Total(errors) }, end))
+    Some((if files == 0 && errors == 0 { Clue::Aside } else { Clue::Total(errors) }, end))
 }

@@ -1,7 +1,7 @@
 //! gcc and clang, with the linker that they run. A pass is silent.
 
-use super::place::{Place, at_margin};
-use super::runs::{Finding, Reading, Repeats, Severity, Sign, end_of_details, end_of_excerpt, gather};
+use super::position::{Position, at_margin};
+use super::runs::{Clue, Finding, Reading, Repeats, Severity, end_of_details, end_of_excerpt, gather};
 use super::tally::counted;
 use crate::base::lines::Line;
 use crate::base::scan::Scan;
@@ -19,13 +19,13 @@ pub const CC: Reader = Reader {
 const SOURCES: &[&str] = &["c", "h", "cc", "hh", "cpp", "hpp", "cxx", "hxx", "tcc", "inl", "inc", "m", "mm", "cu"];
 
 fn diagnostic<'a>(lines: &[Line<'a>], at: usize) -> Reading<'a> {
-    let (place, text) = Place::and_message(&lines[at], SOURCES)?;
+    let (place, text) = Position::and_message(&lines[at], SOURCES)?;
     let (severity, message) = match text.strip_any(&["error: ", "fatal error: "]) {
         Some(message) => (Severity::Error, message),
         None => (Severity::Warning, text.strip_prefix("warning: ")?),
     };
     let is_note =
-        |line: &Line<'_>| Place::and_message(line, SOURCES).is_some_and(|(_, text)| text.starts_with("note:"));
+        |line: &Line<'_>| Position::and_message(line, SOURCES).is_some_and(|(_, text)| text.starts_with("note:"));
     let mut end = end_of_source(lines, at);
     while lines.get(end).is_some_and(is_note) {
         end = end_of_source(lines, end);
@@ -47,7 +47,7 @@ fn end_of_source(lines: &[Line<'_>], at: usize) -> usize {
 fn unresolved<'a>(lines: &[Line<'a>], at: usize) -> Reading<'a> {
     let text = at_margin(&lines[at])?;
     let (before, symbol) = text.split_once(": undefined reference to `")?;
-    let place = Place::whole(before.after("ld: ").unwrap_or(before).before(":"))?;
+    let place = Position::whole(before.after("ld: ").unwrap_or(before).before(":"))?;
     Finding::error(place, None, &format!("undefined reference to '{symbol}")).until(at + 1)
 }
 
@@ -60,9 +60,9 @@ fn ending<'a>(lines: &[Line<'a>], at: usize) -> Reading<'a> {
     ];
     let text = at_margin(&lines[at])?;
     if text.starts_with_any(FAILURES) || text.starts_with("cc1") && text.ends_with(" being treated as errors") {
-        return Some((Sign::Failed, at + 1));
+        return Some((Clue::Failed, at + 1));
     }
     let after_warnings = counted(text, "warning").and_then(|(_, rest)| rest.strip_prefix(" and "));
     let (errors @ 1.., " generated.") = counted(after_warnings.unwrap_or(text), "error")? else { return None };
-    Some((Sign::Total(errors), at + 1))
+    Some((Clue::Total(errors), at + 1))
 }

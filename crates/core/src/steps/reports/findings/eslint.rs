@@ -1,7 +1,7 @@
 //! ESLint's default style, and that of `next lint`: a file's name, then a row for each problem in it.
 
-use super::place::{Place, at_margin};
-use super::runs::{Finding, Reading, Repeats, Severity, Sign, end_of_details, gather};
+use super::position::{Position, at_margin};
+use super::runs::{Clue, Finding, Reading, Repeats, Severity, end_of_details, gather};
 use super::tally::counted;
 use crate::base::lines::Line;
 use crate::base::scan::Scan;
@@ -31,21 +31,21 @@ fn read(lines: &[Line<'_>]) -> Vec<Report> {
         }
         if let Some(place) = heading(lines, at) {
             file = place.file;
-            return Some((Sign::Aside, at + 1));
+            return Some((Clue::Aside, at + 1));
         }
         ending(lines, at).inspect(|_| file = "")
     })
 }
 
-fn heading<'a>(lines: &[Line<'a>], at: usize) -> Option<Place<'a>> {
+fn heading<'a>(lines: &[Line<'a>], at: usize) -> Option<Position<'a>> {
     row(lines.get(at + 1)?)?;
-    Place::whole(at_margin(&lines[at])?).filter(|place| place.file.extension().is_some())
+    Position::whole(at_margin(&lines[at])?).filter(|place| place.file.extension().is_some())
 }
 
 /// `3:7  error  message  rule`
 fn row<'a>(line: &Line<'a>) -> Option<Finding<'a>> {
     let after_position = line.text.after_number()?.strip_prefix(':')?.after_number()?;
-    let place = Place { file: "", position: &line.text[..line.text.len() - after_position.len()] };
+    let place = Position { file: "", position: &line.text[..line.text.len() - after_position.len()] };
     let rest = after_position.strip_prefix("  ")?.trim_start();
     let (severity, rest) = match rest.strip_any(&["error  ", "Error: "]) {
         Some(rest) => (Severity::Error, rest),
@@ -61,18 +61,18 @@ fn ending<'a>(lines: &[Line<'a>], at: usize) -> Reading<'a> {
     let is_offer_to_fix = |line: &Line<'_>| line.text.ends_with(" potentially fixable with the `--fix` option.");
     if is_offer_to_fix(&lines[at]) {
         let (fixable, _) = counted(lines[at].text, "error")?;
-        return (fixable > 0).then_some((Sign::Failed, at + 1));
+        return (fixable > 0).then_some((Clue::Failed, at + 1));
     }
     let text = at_margin(&lines[at])?;
     let sign = if text.starts_with("ESLint found too many warnings") {
-        Sign::FailedByWarnings
+        Clue::FailedByWarnings
     } else if text == "Oops! Something went wrong! :(" {
-        Sign::Failed
+        Clue::Failed
     } else if text == "✔ No ESLint warnings or errors" {
-        Sign::Total(0)
+        Clue::Total(0)
     } else {
         let (_, kinds) = counted(text.strip_prefix("✖ ")?, "problem")?;
-        Sign::Total(counted(kinds.strip_prefix(" (")?, "error")?.0)
+        Clue::Total(counted(kinds.strip_prefix(" (")?, "error")?.0)
     };
     Some((sign, end_of_details(lines, at, is_offer_to_fix)))
 }

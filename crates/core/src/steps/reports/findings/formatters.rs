@@ -1,8 +1,8 @@
 //! Prettier, Black and rustfmt, which name the files that they would change.
 
-use super::place::{Place, at_margin};
+use super::position::{Position, at_margin};
 use super::ruff::PYTHON;
-use super::runs::{Finding, Reading, Repeats, Sign, end_of_details, gather, is_of_diff};
+use super::runs::{Clue, Finding, Reading, Repeats, end_of_details, gather, is_of_diff};
 use super::tally::counted;
 use crate::base::lines::{Line, Tag};
 use crate::base::scan::Scan;
@@ -15,7 +15,7 @@ pub const PRETTIER: Reader = Reader {
         // With `--write` as well as `--check`, the files that it has listed are mended.
         let mended = lines.iter().rposition(|line| line.whole.starts_with("[warn] Code style issues fixed in "));
         gather(PRETTIER.format, Repeats::AnotherRun, lines, |at| match mended {
-            Some(last) if at == last => Some((Sign::Total(0), at + 1)),
+            Some(last) if at == last => Some((Clue::Total(0), at + 1)),
             Some(last) if at < last && lines[at].tag == Tag::Aside => None,
             _ => prettier(lines, at),
         })
@@ -41,38 +41,38 @@ fn prettier<'a>(lines: &[Line<'a>], at: usize) -> Reading<'a> {
     if let Some(text) = line.whole.strip_prefix("[warn] ") {
         let Some(scope) = text.strip_prefix("Code style issues found in ") else {
             // sbt has the same tag, but says more than a file's name.
-            let place = Place::whole(text).filter(|_| !text.contains(' ') && text.extension().is_some())?;
+            let place = Position::whole(text).filter(|_| !text.contains(' ') && text.extension().is_some())?;
             return Finding::unformatted(place).until(at + 1);
         };
         let files = if scope.starts_with("the above file.") { Some(1) } else { counted(scope, "file").map(|(n, _)| n) };
-        return Some((files.map_or(Sign::Failed, Sign::Total), at + 1));
+        return Some((files.map_or(Clue::Failed, Clue::Total), at + 1));
     }
     if let Some(text) = line.whole.strip_prefix("[error] ") {
         let (file, message) = text.split_once(": SyntaxError: ")?;
         let message = message.rsplit_once(" (").map_or(message, |(message, _position)| message);
         let end = end_of_details(lines, at, |line| line.tag == Tag::Error && line.is_source());
-        return Finding::error(Place::whole(file)?, Some("syntax"), message).until(end);
+        return Finding::error(Position::whole(file)?, Some("syntax"), message).until(end);
     }
     let sign = match at_margin(line)? {
-        "Checking formatting..." => Sign::Aside,
+        "Checking formatting..." => Clue::Aside,
         // Older versions say this even of files that it could not parse.
-        "All matched files use Prettier code style!" if at > 0 && lines[at - 1].tag == Tag::Error => Sign::Failed,
-        "All matched files use Prettier code style!" => Sign::Total(0),
-        text if text.starts_with("Error occurred when checking code style in ") => Sign::Failed,
+        "All matched files use Prettier code style!" if at > 0 && lines[at - 1].tag == Tag::Error => Clue::Failed,
+        "All matched files use Prettier code style!" => Clue::Total(0),
+        text if text.starts_with("Error occurred when checking code style in ") => Clue::Failed,
         _ => return None,
     };
     Some((sign, at + 1))
 }
 
 fn black_file<'a>(lines: &[Line<'a>], at: usize) -> Reading<'a> {
-    let python = |file| Place::whole(file).filter(|place| place.is_in(PYTHON));
+    let python = |file| Position::whole(file).filter(|place| place.is_in(PYTHON));
     let text = at_margin(&lines[at])?;
     if let Some(file) = text.strip_prefix("would reformat ") {
         return Finding::unformatted(python(file)?).until(at + 1);
     }
     let place = match text.strip_prefix("error: cannot format ") {
         Some(rest) => python(rest.before(": "))?,
-        None => python(Place::leading(text.strip_prefix("error: cannot parse: ")?)?.0.file)?,
+        None => python(Position::leading(text.strip_prefix("error: cannot parse: ")?)?.0.file)?,
     };
     let end = end_of_details(lines, at, |line| line.indent > 0 || line.text.starts_with("ParseError: "));
     Finding::error(place, Some("syntax"), "Cannot parse").until(end)
@@ -90,13 +90,13 @@ fn black_total<'a>(lines: &[Line<'a>], at: usize) -> Reading<'a> {
             _ => return None,
         }
     }
-    Some((Sign::Total(failed), at + 1))
+    Some((Clue::Total(failed), at + 1))
 }
 
 /// `Diff in /src/a.rs:3:`, or `Diff in /src/a.rs at line 3:` from older versions.
 fn rustfmt<'a>(lines: &[Line<'a>], at: usize) -> Reading<'a> {
     let named = at_margin(&lines[at])?.strip_prefix("Diff in ")?.strip_suffix(':')?;
     let place =
-        Place::alone(named.before(" at line ").trim_start_matches(r"\\?\")).filter(|place| place.is_in(&["rs"]))?;
+        Position::alone(named.before(" at line ").trim_start_matches(r"\\?\")).filter(|place| place.is_in(&["rs"]))?;
     Finding::unformatted(place).until(end_of_details(lines, at, is_of_diff))
 }

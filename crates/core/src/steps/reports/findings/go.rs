@@ -1,7 +1,7 @@
 //! `go build`, `go vet` and golangci-lint, which all print `file.go:12:5: message`.
 
-use super::place::{Place, at_margin};
-use super::runs::{Finding, Reading, Repeats, Sign, end_of_details, end_of_excerpt, gather, text_at};
+use super::position::{Position, at_margin};
+use super::runs::{Clue, Finding, Reading, Repeats, end_of_details, end_of_excerpt, gather, text_at};
 use super::tally::counted;
 use crate::base::lines::Line;
 use crate::base::scan::Scan;
@@ -31,19 +31,19 @@ const USUAL_LINTERS: &[&str] =
 fn compiler<'a>(lines: &[Line<'a>], at: usize) -> Reading<'a> {
     if at_margin(&lines[at])?.starts_with("# ") {
         let names_package = compile_error(lines, at + 1).is_some();
-        return names_package.then_some((Sign::Aside, at + 1));
+        return names_package.then_some((Clue::Aside, at + 1));
     }
     let (place, message) = compile_error(lines, at)?;
     if message == "too many errors" {
-        return Some((Sign::Failing(None), at + 1));
+        return Some((Clue::Failing(None), at + 1));
     }
     Finding::error(place, None, message).until(end_of_details(lines, at, |line| line.whole.starts_with('\t')))
 }
 
-fn compile_error<'a>(lines: &[Line<'a>], at: usize) -> Option<(Place<'a>, &'a str)> {
+fn compile_error<'a>(lines: &[Line<'a>], at: usize) -> Option<(Position<'a>, &'a str)> {
     let line = lines.get(at)?;
     let text = line.text.strip_any(&["vet: ", "vet.exe: "]).unwrap_or(line.text);
-    let (place, message) = Place::and_message(&Line { text, ..*line }, &["go"])?;
+    let (place, message) = Position::and_message(&Line { text, ..*line }, &["go"])?;
     (place.has_column() && linter(message).is_none() && !is_quoted_by_typecheck(lines, at)).then_some((place, message))
 }
 
@@ -66,11 +66,11 @@ fn is_quoted_by_typecheck(lines: &[Line<'_>], at: usize) -> bool {
 }
 
 fn issue<'a>(lines: &[Line<'a>], at: usize) -> Reading<'a> {
-    let (place, message) = Place::and_message(&lines[at], &["go", "mod"])?;
+    let (place, message) = Position::and_message(&lines[at], &["go", "mod"])?;
     let (message, linter) =
         linter(message).or_else(|| is_quoted_by_typecheck(lines, at).then_some((message, "typecheck")))?;
     if message.starts_with(": # ") || message == "too many errors" {
-        return Some((Sign::Aside, at + 1));
+        return Some((Clue::Aside, at + 1));
     }
     if !place.has_column() && linter != "typecheck" && !LINTERS_OF_WHOLE_LINES.contains(&linter) {
         return None;
@@ -90,14 +90,14 @@ fn ending<'a>(lines: &[Line<'a>], at: usize) -> Reading<'a> {
     let text = at_margin(&lines[at])?;
     let end_of_list = || end_of_details(lines, at, |line| listed_linter(line).is_some());
     match counted(text, "issue") {
-        Some((0, ".")) => Some((Sign::Total(0), at + 1)),
-        Some((issues, ":")) if issues > 0 && text.ends_with("issues:") => Some((Sign::Total(issues), end_of_list())),
-        _ if text.starts_with_any(BREAKDOWNS) => Some((Sign::Failed, at + 1)),
+        Some((0, ".")) => Some((Clue::Total(0), at + 1)),
+        Some((issues, ":")) if issues > 0 && text.ends_with("issues:") => Some((Clue::Total(issues), end_of_list())),
+        _ if text.starts_with_any(BREAKDOWNS) => Some((Clue::Failed, at + 1)),
         // A package that cannot be loaded has no issues, and the summary says so.
         _ if text.starts_with("level=error msg=\"[linters_context] typechecking error") => {
-            Some((Sign::Failed, at + 1 + usize::from(text_at(lines, at + 1) == "0 issues.")))
+            Some((Clue::Failed, at + 1 + usize::from(text_at(lines, at + 1) == "0 issues.")))
         }
-        _ => USUAL_LINTERS.contains(&listed_linter(&lines[at])?).then(|| (Sign::Failed, end_of_list())),
+        _ => USUAL_LINTERS.contains(&listed_linter(&lines[at])?).then(|| (Clue::Failed, end_of_list())),
     }
 }
 

@@ -1,7 +1,7 @@
 //! javac, alone and as Maven and Gradle pass it on. Both of them print each error twice.
 
-use super::place::{Place, at_margin};
-use super::runs::{Finding, Reading, Repeats, Sign, end_of_details, end_of_excerpt, gather};
+use super::position::{Position, at_margin};
+use super::runs::{Clue, Finding, Reading, Repeats, end_of_details, end_of_excerpt, gather};
 use super::tally::counted;
 use crate::base::lines::{Line, Tag};
 use crate::base::scan::Scan;
@@ -20,7 +20,7 @@ pub const JAVAC: Reader = Reader {
 
 fn error<'a>(lines: &[Line<'a>], at: usize) -> Reading<'a> {
     let line = &lines[at];
-    let (place, rest) = Place::leading(line.text).filter(|(place, _)| place.is_in(&["java"]))?;
+    let (place, rest) = Position::leading(line.text).filter(|(place, _)| place.is_in(&["java"]))?;
     let message = match line.tag {
         // Checkstyle's lines have the same tag, but not Maven's brackets around the position.
         Tag::Error if place.position.contains(',') => rest.trim_start().trim_start_matches("error: "),
@@ -46,7 +46,7 @@ fn is_field(line: &Line<'_>) -> bool {
 fn frame<'a>(lines: &[Line<'a>], at: usize, is_under_gradle: bool) -> Reading<'a> {
     let line = &lines[at];
     if line.tag == Tag::Error && line.text.starts_with("COMPILATION ERROR") {
-        return Some((Sign::Start, at + 1));
+        return Some((Clue::Start, at + 1));
     }
     let (errors @ 1.., "") = counted(line.text, "error")? else { return None };
     // Anything may say `2 errors`. It is javac's below the end of one of its messages.
@@ -55,5 +55,5 @@ fn frame<'a>(lines: &[Line<'a>], at: usize, is_under_gradle: bool) -> Reading<'a
         return None;
     }
     let is_last_word = at_margin(line).is_some() && !is_under_gradle;
-    Some((if is_last_word { Sign::Total(errors) } else { Sign::Failing(Some(errors)) }, at + 1))
+    Some((if is_last_word { Clue::Total(errors) } else { Clue::Failing(Some(errors)) }, at + 1))
 }

@@ -1,6 +1,6 @@
 //! The reports of linters, type checkers, formatters and compilers.
 //!
-//! A format only says what the lines at one index mean, as a [`runs::Sign`]. [`runs`] gathers the signs into reports.
+//! A format only says what the lines at one index mean, as a [`runs::Clue`]. [`runs`] gathers the signs into reports.
 
 mod biome;
 mod cc;
@@ -11,7 +11,7 @@ mod javac;
 mod msbuild;
 mod mypy;
 mod oxlint;
-mod place;
+mod position;
 mod python;
 mod rubocop;
 mod ruff;

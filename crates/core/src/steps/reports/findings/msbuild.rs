@@ -1,7 +1,7 @@
 //! MSBuild and `dotnet build`, with the classic logger, whose summary repeats each error, and the terminal logger.
 
-use super::place::{Place, at_margin};
-use super::runs::{Finding, Reading, Repeats, Severity, Sign, end_of_details, gather};
+use super::position::{Position, at_margin};
+use super::runs::{Clue, Finding, Reading, Repeats, Severity, end_of_details, gather};
 use super::tally::counted;
 use crate::base::lines::Line;
 use crate::base::scan::{Scan, is_code};
@@ -18,12 +18,12 @@ fn read(lines: &[Line<'_>]) -> Vec<Report> {
     gather(MSBUILD.format, Repeats::SameRun, lines, |at| {
         if at_margin(&lines[at]) == Some("Build FAILED.") {
             has_failed = true;
-            return Some((Sign::Failing(None), at + 1));
+            return Some((Clue::Failing(None), at + 1));
         }
         if let Some(errors) = count_of_errors(&lines[at]) {
             // A build can fail with no error of its own, as when a test does.
             let has_failed = std::mem::take(&mut has_failed);
-            return Some((if has_failed && errors == 0 { Sign::Failed } else { Sign::Total(errors) }, at + 1));
+            return Some((if has_failed && errors == 0 { Clue::Failed } else { Clue::Total(errors) }, at + 1));
         }
         diagnostic(&lines[at]).and_then(|finding| finding.until(at + 1)).or_else(|| verdict(lines, at))
     })
@@ -34,9 +34,9 @@ fn diagnostic<'a>(line: &Line<'a>) -> Option<Finding<'a>> {
     // A parallel build numbers its projects, as in `2>`.
     let numbered = line.text.after_number().and_then(|rest| rest.strip_prefix('>'));
     let text = numbered.or((line.indent != 1).then_some(line.text))?;
-    let (place, rest) = match Place::leading(text).filter(|(_, rest)| rest.starts_with(": ")) {
+    let (place, rest) = match Position::leading(text).filter(|(_, rest)| rest.starts_with(": ")) {
         Some((place, rest)) => (place, &rest[": ".len()..]),
-        None => text.split_once(" : ").and_then(|(origin, rest)| Some((Place::whole(origin)?, rest)))?,
+        None => text.split_once(" : ").and_then(|(origin, rest)| Some((Position::whole(origin)?, rest)))?,
     };
     let (severity, rest) = match rest.strip_any(&["error ", "fatal error "]) {
         Some(rest) => (Severity::Error, rest),
@@ -55,7 +55,7 @@ fn count_of_errors(line: &Line<'_>) -> Option<u32> {
 fn verdict<'a>(lines: &[Line<'a>], at: usize) -> Reading<'a> {
     let text = at_margin(&lines[at])?;
     if let Some(rest) = text.strip_prefix("Build failed with ") {
-        return Some((Sign::Total(counted(rest, "error(s)")?.0), at + 1));
+        return Some((Clue::Total(counted(rest, "error(s)")?.0), at + 1));
     }
     let is_timed = text.starts_with_any(&["Build succeeded in ", "Build succeeded with "]) && text.ends_with('s');
     let is_of_summary = |line: &Line<'_>| {
@@ -63,5 +63,5 @@ fn verdict<'a>(lines: &[Line<'a>], at: usize) -> Reading<'a> {
             || line.text.ends_with(" Warning(s)")
             || count_of_errors(line) == Some(0)
     };
-    (is_timed || text == "Build succeeded.").then(|| (Sign::Total(0), end_of_details(lines, at, is_of_summary)))
+    (is_timed || text == "Build succeeded.").then(|| (Clue::Total(0), end_of_details(lines, at, is_of_summary)))
 }

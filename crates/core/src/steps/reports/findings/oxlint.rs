@@ -1,7 +1,7 @@
 //! Oxlint, in its drawn style and in the one-line style that it uses for agents.
 
-use super::place::{Place, at_margin};
-use super::runs::{Finding, Reading, Repeats, Severity, Sign, end_of_details, gather, text_at};
+use super::position::{Position, at_margin};
+use super::runs::{Clue, Finding, Reading, Repeats, Severity, end_of_details, gather, text_at};
 use super::tally::{counted, found};
 use crate::base::lines::Line;
 use crate::base::scan::Scan;
@@ -26,7 +26,7 @@ fn drawn<'a>(lines: &[Line<'a>], at: usize) -> Reading<'a> {
         None => (Severity::Warning, line.text.strip_any(&["! ", "⚠ "])?),
     };
     let framed = text_at(lines, at + 1).strip_any(&[",-[", "╭─["]).and_then(|rest| rest.strip_suffix(']'));
-    let place = framed.and_then(Place::alone).filter(|place| place.is_in(SCRIPTS));
+    let place = framed.and_then(Position::alone).filter(|place| place.is_in(SCRIPTS));
     let finding = match ruled(text) {
         Some((rule, message)) => Finding::new(severity, place.unwrap_or_default(), Some(rule), message),
         None => Finding::new(severity, place?, None, text),
@@ -37,7 +37,7 @@ fn drawn<'a>(lines: &[Line<'a>], at: usize) -> Reading<'a> {
 
 /// `a.js:2:3: error eslint(no-debugger): message help: advice`
 fn one_line<'a>(lines: &[Line<'a>], at: usize) -> Reading<'a> {
-    let (place, text) = Place::and_message(&lines[at], SCRIPTS).filter(|(place, _)| place.has_column())?;
+    let (place, text) = Position::and_message(&lines[at], SCRIPTS).filter(|(place, _)| place.has_column())?;
     let text = text.before(" help: ");
     if let Some(message) = text.strip_prefix("error: ") {
         return Finding::error(place, None, message).until(at + 1);
@@ -61,11 +61,11 @@ fn ruled(text: &str) -> Option<(&str, &str)> {
 
 fn ending<'a>(lines: &[Line<'a>], at: usize) -> Reading<'a> {
     let sign = if at_margin(&lines[at])?.starts_with("Exceeded maximum number of warnings. Found ") {
-        Sign::FailedByWarnings
+        Clue::FailedByWarnings
     } else {
         let (_, rest) = found(&lines[at], "warning")?;
         let (errors, ".") = counted(rest.strip_prefix(" and ")?, "error")? else { return None };
-        Sign::Total(errors)
+        Clue::Total(errors)
     };
     Some((sign, end_of_details(lines, at, |line| line.text.starts_with("Finished in "))))
 }

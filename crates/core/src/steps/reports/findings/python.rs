@@ -1,8 +1,8 @@
 //! Pylint and Pyright.
 
-use super::place::{Place, at_margin};
+use super::position::{Position, at_margin};
 use super::ruff::PYTHON;
-use super::runs::{Finding, Reading, Repeats, Severity, Sign, end_of_details, gather, text_at};
+use super::runs::{Clue, Finding, Reading, Repeats, Severity, end_of_details, gather, text_at};
 use super::tally::counted;
 use crate::base::lines::Line;
 use crate::base::scan::is_code;
@@ -25,9 +25,9 @@ pub const PYRIGHT: Reader = Reader {
 /// `a.py:1:0: C0114: message (symbol)`. Every kind but `I` fails the run.
 fn message<'a>(lines: &[Line<'a>], at: usize) -> Reading<'a> {
     if at_margin(&lines[at])?.starts_with("************* Module ") {
-        return Some((Sign::Aside, at + 1));
+        return Some((Clue::Aside, at + 1));
     }
-    let (place, text) = Place::and_message(&lines[at], PYTHON).filter(|(place, _)| place.has_column())?;
+    let (place, text) = Position::and_message(&lines[at], PYTHON).filter(|(place, _)| place.has_column())?;
     let (code, message) = text.split_once(": ").filter(|(code, _)| code.len() == 5 && is_code(code))?;
     let severity = if code.starts_with('I') { Severity::Warning } else { Severity::Error };
     Finding::new(severity, place, Some(code), message).until(at + 1)
@@ -38,8 +38,8 @@ fn rating<'a>(lines: &[Line<'a>], at: usize) -> Reading<'a> {
     let score = text_at(lines, rated).strip_prefix("Your code has been rated at ")?;
     // In a large project, a few messages round up to full marks.
     let follows_a_fault =
-        at > 0 && matches!(message(lines, at - 1), Some((Sign::Finding(Finding { severity: Severity::Error, .. }), _)));
-    Some((if score.starts_with("10.00/10") && !follows_a_fault { Sign::Total(0) } else { Sign::Failed }, rated + 1))
+        at > 0 && matches!(message(lines, at - 1), Some((Clue::Finding(Finding { severity: Severity::Error, .. }), _)));
+    Some((if score.starts_with("10.00/10") && !follows_a_fault { Clue::Total(0) } else { Clue::Failed }, rated + 1))
 }
 
 /// `  a.py:6:19 - error: message`, with the rule at the end of its last line.
@@ -48,12 +48,12 @@ fn diagnostic<'a>(lines: &[Line<'a>], at: usize) -> Reading<'a> {
         text.strip_suffix(')')?.rsplit_once(" (").filter(|(_, rule)| rule.starts_with("report") && !rule.contains(' '))
     }
     let line = Some(&lines[at]).filter(|line| matches!(line.indent, 0 | 2))?;
-    let (place, rest) = Place::leading(line.text).filter(|(place, _)| place.is_in(PYTHON))?;
+    let (place, rest) = Position::leading(line.text).filter(|(place, _)| place.is_in(PYTHON))?;
     let (severity, message) = match rest.strip_prefix(" - error: ") {
         Some(message) => (Severity::Error, message),
         None => (Severity::Warning, rest.strip_prefix(" - warning: ")?),
     };
-    let end = end_of_details(lines, at, |line| line.indent > 2 && Place::leading(line.text).is_none());
+    let end = end_of_details(lines, at, |line| line.indent > 2 && Position::leading(line.text).is_none());
     let rule = ruled(lines[end - 1].text).map(|(_, rule)| rule);
     Finding::new(severity, place, rule, ruled(message).map_or(message, |(message, _)| message)).until(end)
 }
@@ -64,5 +64,5 @@ fn total<'a>(lines: &[Line<'a>], at: usize) -> Reading<'a> {
     let (_, rest) = counted(rest.strip_prefix(", ")?, "warning")?;
     let rest = rest.strip_prefix(", ")?;
     let (_, rest) = counted(rest, "information").or_else(|| counted(rest, "note"))?;
-    rest.is_empty().then_some((Sign::Total(errors), at + 1))
+    rest.is_empty().then_some((Clue::Total(errors), at + 1))
 }

@@ -1,7 +1,7 @@
 //! RuboCop. By default, an offense of any severity fails the run unless it was corrected.
 
-use super::place::{Place, at_margin};
-use super::runs::{Finding, Reading, Repeats, Sign, end_of_excerpt, gather};
+use super::position::{Position, at_margin};
+use super::runs::{Clue, Finding, Reading, Repeats, end_of_excerpt, gather};
 use super::tally::counted;
 use crate::base::lines::Line;
 use crate::base::scan::Scan;
@@ -15,11 +15,11 @@ pub const RUBOCOP: Reader = Reader {
 
 /// `a.rb:2:3: W: [Correctable] Lint/Name: message`
 fn offense<'a>(lines: &[Line<'a>], at: usize) -> Reading<'a> {
-    let (place, rest) = Place::leading(at_margin(&lines[at])?).filter(|(place, _)| place.has_column())?;
+    let (place, rest) = Position::leading(at_margin(&lines[at])?).filter(|(place, _)| place.has_column())?;
     let text = rest.strip_any(&[": C: ", ": W: ", ": E: ", ": F: ", ": R: "])?;
     let end = end_of_excerpt(lines, at);
     if text.starts_with_any(&["[Corrected] ", "[Todo] "]) {
-        return Some((Sign::Aside, end));
+        return Some((Clue::Aside, end));
     }
     let text = text.trim_start_matches("[Correctable] ");
     match text.split_once(": ").filter(|(cop, _)| cop.contains('/') && !cop.contains(' ')) {
@@ -37,5 +37,5 @@ fn total<'a>(lines: &[Line<'a>], at: usize) -> Reading<'a> {
         counts.find(|(_, rest)| *rest == fate).map(|(count, _)| count)
     };
     let detected = offenses(" detected").or((parts == "no offenses detected" && files > 0).then_some(0))?;
-    Some((Sign::Total(detected.saturating_sub(offenses(" corrected").unwrap_or(0))), at + 1))
+    Some((Clue::Total(detected.saturating_sub(offenses(" corrected").unwrap_or(0))), at + 1))
 }

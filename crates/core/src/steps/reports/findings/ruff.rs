@@ -1,7 +1,7 @@
 //! Ruff's linter and formatter, and flake8, whose lines Ruff's concise style copies.
 
-use super::place::{Place, at_margin};
-use super::runs::{Finding, Reading, Repeats, Sign, end_of_details, end_of_excerpt, gather, text_at};
+use super::position::{Position, at_margin};
+use super::runs::{Clue, Finding, Reading, Repeats, end_of_details, end_of_excerpt, gather, text_at};
 use super::tally::{Finder, counted, found, found_by};
 use crate::base::lines::Line;
 use crate::base::scan::{Scan, is_code};
@@ -34,9 +34,9 @@ pub const PYTHON: &[&str] = &["py", "pyi", "ipynb"];
 
 /// Whether the concise lines in this output are Ruff's. It marks fixes, quotes with backticks and has a summary.
 fn shows_ruff(lines: &[Line<'_>]) -> bool {
-    (0..lines.len()).any(|at| match Place::and_message(&lines[at], PYTHON).and_then(|(_, text)| coded(text)) {
+    (0..lines.len()).any(|at| match Position::and_message(&lines[at], PYTHON).and_then(|(_, text)| coded(text)) {
         Some((code, message)) => !is_code(code) || message.starts_with("[*] ") || message.contains('`'),
-        None => matches!(linted(lines, at), Some((Sign::Total(1..) | Sign::Failed, _))),
+        None => matches!(linted(lines, at), Some((Clue::Total(1..) | Clue::Failed, _))),
     })
 }
 
@@ -53,7 +53,7 @@ fn coded(text: &str) -> Option<(&str, &str)> {
     }
 }
 
-fn finding<'a>(place: Place<'a>, text: &str) -> Option<Finding<'a>> {
+fn finding<'a>(place: Position<'a>, text: &str) -> Option<Finding<'a>> {
     Some(match coded(text)? {
         ("unformatted", _) => Finding::unformatted(place),
         (rule, message) => Finding::error(place, Some(rule), message.trim_start_matches("[*] ")),
@@ -62,13 +62,13 @@ fn finding<'a>(place: Place<'a>, text: &str) -> Option<Finding<'a>> {
 
 /// The message, with the place on the next line.
 fn full<'a>(lines: &[Line<'a>], at: usize) -> Reading<'a> {
-    let (place, _) = Place::leading(text_at(lines, at + 1).strip_prefix("--> ")?)?;
+    let (place, _) = Position::leading(text_at(lines, at + 1).strip_prefix("--> ")?)?;
     let finding = finding(place, at_margin(&lines[at])?).filter(|_| place.is_in(PYTHON))?;
     finding.until(end_of_details(lines, at + 1, is_detail))
 }
 
 fn concise<'a>(lines: &[Line<'a>], at: usize) -> Reading<'a> {
-    let (place, text) = Place::and_message(&lines[at], PYTHON).filter(|(place, _)| place.has_column())?;
+    let (place, text) = Position::and_message(&lines[at], PYTHON).filter(|(place, _)| place.has_column())?;
     finding(place, text)?.until(end_of_details(lines, at, is_detail).max(end_of_excerpt(lines, at)))
 }
 
@@ -83,12 +83,12 @@ fn linted<'a>(lines: &[Line<'a>], at: usize) -> Reading<'a> {
             || line.text.starts_with("[*] ") && line.text.contains(" fixable with ")
     };
     let sign = match at_margin(&lines[at])? {
-        "All checks passed!" => Sign::Total(0),
-        "ruff failed" => Sign::Failed,
-        _ if is_offer_to_fix(&lines[at]) => Sign::Failed,
+        "All checks passed!" => Clue::Total(0),
+        "ruff failed" => Clue::Failed,
+        _ if is_offer_to_fix(&lines[at]) => Clue::Failed,
         _ => match found(&lines[at], "error")?.1.after(" fixed, ") {
-            Some(rest) => Sign::Total(counted(rest, "remaining")?.0),
-            None => Sign::Total(found_by(Finder::Ruff, lines, at)?),
+            Some(rest) => Clue::Total(counted(rest, "remaining")?.0),
+            None => Clue::Total(found_by(Finder::Ruff, lines, at)?),
         },
     };
     Some((sign, end_of_details(lines, at, is_offer_to_fix)))
@@ -97,10 +97,10 @@ fn linted<'a>(lines: &[Line<'a>], at: usize) -> Reading<'a> {
 fn formatted<'a>(lines: &[Line<'a>], at: usize) -> Reading<'a> {
     let text = at_margin(&lines[at])?;
     if let Some(file) = text.strip_prefix("Would reformat: ") {
-        return Finding::unformatted(Place::whole(file)?).until(at + 1);
+        return Finding::unformatted(Position::whole(file)?).until(at + 1);
     }
     if let Some(rest) = text.strip_prefix("error: Failed to parse ") {
-        let (place, message) = Place::leading(rest).filter(|(place, _)| place.is_in(PYTHON))?;
+        let (place, message) = Position::leading(rest).filter(|(place, _)| place.is_in(PYTHON))?;
         return Finding::error(place, Some("invalid-syntax"), message.strip_prefix(": ")?).until(at + 1);
     }
     // Black's summary has the same words, and a full stop.
@@ -111,5 +111,5 @@ fn formatted<'a>(lines: &[Line<'a>], at: usize) -> Reading<'a> {
         _ => return None,
     };
     let follows_an_error = at > 0 && lines[at - 1].text.starts_with("error: Failed to ");
-    Some((if follows_an_error { Sign::Failed } else { Sign::Total(errors) }, at + 1))
+    Some((if follows_an_error { Clue::Failed } else { Clue::Total(errors) }, at + 1))
 }

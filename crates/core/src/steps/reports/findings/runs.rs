@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::place::{Place, at_margin};
+use super::position::{Position, at_margin};
 use crate::base::lines::Line;
 use crate::base::scan::Scan;
 use crate::steps::reports::{Counts, Failing, Report, Verdict};
@@ -22,32 +22,32 @@ pub enum Severity {
 
 pub struct Finding<'a> {
     pub severity: Severity,
-    pub place: Place<'a>,
+    pub place: Position<'a>,
     pub rule: Option<String>,
     pub reason: String,
 }
 
 impl<'a> Finding<'a> {
-    pub fn new(severity: Severity, place: Place<'a>, rule: Option<&str>, reason: &str) -> Self {
+    pub fn new(severity: Severity, place: Position<'a>, rule: Option<&str>, reason: &str) -> Self {
         Self { severity, place, rule: rule.map(str::to_owned), reason: reason.trim().to_owned() }
     }
 
-    pub fn error(place: Place<'a>, rule: Option<&str>, reason: &str) -> Self {
+    pub fn error(place: Position<'a>, rule: Option<&str>, reason: &str) -> Self {
         Self::new(Severity::Error, place, rule, reason)
     }
 
     /// A formatter's complaint. It is about the whole file, and worded alike in every style and version.
-    pub fn unformatted(place: Place<'a>) -> Self {
-        Self::error(Place { position: "", ..place }, Some("format"), "File would be reformatted")
+    pub fn unformatted(place: Position<'a>) -> Self {
+        Self::error(Position { position: "", ..place }, Some("format"), "File would be reformatted")
     }
 
     /// It is told by the line at `at` and the lines after it, up to `end`.
-    pub fn until(self, end: usize) -> Option<(Sign<'a>, usize)> {
-        Some((Sign::Finding(self), end))
+    pub fn until(self, end: usize) -> Option<(Clue<'a>, usize)> {
+        Some((Clue::Finding(self), end))
     }
 }
 
-pub enum Sign<'a> {
+pub enum Clue<'a> {
     /// The first words of a run.
     Start,
     /// Lines of the report that settle nothing.
@@ -64,7 +64,7 @@ pub enum Sign<'a> {
 }
 
 /// What the lines from some index on say, and the index after the last of them.
-pub type Reading<'a> = Option<(Sign<'a>, usize)>;
+pub type Reading<'a> = Option<(Clue<'a>, usize)>;
 
 /// What it means when the very same finding is printed again.
 #[derive(Clone, Copy, PartialEq)]
@@ -83,7 +83,8 @@ pub fn end_of_details<'a>(lines: &[Line<'a>], at: usize, is_detail: impl Fn(&Lin
 
 /// The index after the line at `at`, and after the line of source below it if that is underlined.
 pub fn end_of_excerpt(lines: &[Line<'_>], at: usize) -> usize {
-    let is_underlined = lines.get(at + 2).is_some_and(Line::is_pointer) && Place::leading(lines[at + 1].text).is_none();
+    let is_underlined =
+        lines.get(at + 2).is_some_and(Line::is_pointer) && Position::leading(lines[at + 1].text).is_none();
     if is_underlined { at + 3 } else { at + 1 }
 }
 
@@ -136,7 +137,7 @@ struct Run<'a> {
     lines: Range<usize>,
     findings: Vec<(Finding<'a>, Vec<Range<usize>>)>,
     /// Where each finding that has a place stands in `findings`.
-    seen: HashMap<(Place<'a>, Option<String>, String), usize>,
+    seen: HashMap<(Position<'a>, Option<String>, String), usize>,
     errors: Option<u32>,
     failed: bool,
     warnings_fail: bool,
@@ -146,39 +147,39 @@ struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
-    fn goes_on_with(&self, sign: &Sign<'a>, repeats: Repeats) -> bool {
+    fn goes_on_with(&self, sign: &Clue<'a>, repeats: Repeats) -> bool {
         let passed = self.ended && !self.failed;
         self.gap < LONGEST_GAP
             && match sign {
-                Sign::Start => false,
-                Sign::Aside => !self.ended || self.gap == 0,
-                Sign::Finding(finding) => {
+                Clue::Start => false,
+                Clue::Aside => !self.ended || self.gap == 0,
+                Clue::Finding(finding) => {
                     !self.ended && (repeats != Repeats::AnotherRun || !self.seen.contains_key(&key(finding)))
                 }
-                Sign::Total(0) => !self.ended && !self.failed,
-                Sign::Total(_) | Sign::Failing(_) => !self.ended,
-                Sign::Failed => !passed || self.gap == 0,
-                Sign::FailedByWarnings => true,
+                Clue::Total(0) => !self.ended && !self.failed,
+                Clue::Total(_) | Clue::Failing(_) => !self.ended,
+                Clue::Failed => !passed || self.gap == 0,
+                Clue::FailedByWarnings => true,
             }
     }
 
-    fn add(&mut self, sign: Sign<'a>, lines: Range<usize>, repeats: Repeats) {
+    fn add(&mut self, sign: Clue<'a>, lines: Range<usize>, repeats: Repeats) {
         self.lines = if self.lines.is_empty() { lines.clone() } else { self.lines.start..lines.end };
         self.gap = 0;
         match sign {
-            Sign::Start | Sign::Aside => {}
-            Sign::Finding(finding) => self.add_finding(finding, lines, repeats),
-            Sign::Failing(errors) => (self.failed, self.errors) = (true, errors.or(self.errors)),
-            Sign::Total(errors) => (self.ended, self.failed, self.errors) = (true, errors > 0, Some(errors)),
-            Sign::Failed => (self.ended, self.failed) = (true, true),
-            Sign::FailedByWarnings => (self.ended, self.failed, self.warnings_fail) = (true, true, true),
+            Clue::Start | Clue::Aside => {}
+            Clue::Finding(finding) => self.add_finding(finding, lines, repeats),
+            Clue::Failing(errors) => (self.failed, self.errors) = (true, errors.or(self.errors)),
+            Clue::Total(errors) => (self.ended, self.failed, self.errors) = (true, errors > 0, Some(errors)),
+            Clue::Failed => (self.ended, self.failed) = (true, true),
+            Clue::FailedByWarnings => (self.ended, self.failed, self.warnings_fail) = (true, true, true),
         }
     }
 
     fn add_finding(&mut self, finding: Finding<'a>, lines: Range<usize>, repeats: Repeats) {
         self.failed |= finding.severity == Severity::Error;
         let mut index = self.findings.len();
-        if finding.place != Place::default() && repeats != Repeats::AnotherFinding {
+        if finding.place != Position::default() && repeats != Repeats::AnotherFinding {
             index = *self.seen.entry(key(&finding)).or_insert(index);
         }
         match self.findings.get_mut(index) {
@@ -210,7 +211,7 @@ impl<'a> Run<'a> {
     }
 }
 
-fn key<'a>(finding: &Finding<'a>) -> (Place<'a>, Option<String>, String) {
+fn key<'a>(finding: &Finding<'a>) -> (Position<'a>, Option<String>, String) {
     (finding.place, finding.rule.clone(), finding.reason.clone())
 }
 

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::place::{Place, at_margin};
-use super::runs::{Finding, Reading, Repeats, Severity, Sign, end_of_details, gather, text_at};
+use super::position::{Position, at_margin};
+use super::runs::{Clue, Finding, Reading, Repeats, Severity, end_of_details, gather, text_at};
 use super::tally::counted;
 use crate::base::lines::Line;
 use crate::base::scan::Scan;
@@ -35,7 +35,7 @@ fn read(lines: &[Line<'_>]) -> Vec<Report> {
 }
 
 /// `error[E0308]: message`, `error: message` or `warning: message`.
-fn labelled<'a>(text: &str, place: Place<'a>) -> Option<Finding<'a>> {
+fn labelled<'a>(text: &str, place: Position<'a>) -> Option<Finding<'a>> {
     let (severity, rest) = match text.strip_prefix("error") {
         Some(rest) => (Severity::Error, rest),
         None => (Severity::Warning, text.strip_prefix("warning")?),
@@ -48,7 +48,7 @@ fn labelled<'a>(text: &str, place: Place<'a>) -> Option<Finding<'a>> {
 
 fn long<'a>(lines: &[Line<'a>], at: usize) -> Option<(Finding<'a>, usize)> {
     let text = at_margin(&lines[at]).filter(|text| !text.starts_with_any(FAILURES))?;
-    let place = text_at(lines, at + 1).strip_prefix("--> ").and_then(Place::leading).map(|(place, _)| place);
+    let place = text_at(lines, at + 1).strip_prefix("--> ").and_then(Position::leading).map(|(place, _)| place);
     let finding = labelled(text, place.unwrap_or_default())?;
     let is_own = match place {
         Some(place) => place.is_in(&["rs"]),
@@ -69,7 +69,7 @@ fn is_detail(line: &Line<'_>) -> bool {
 }
 
 fn short<'a>(lines: &[Line<'a>], at: usize) -> Option<(Finding<'a>, usize)> {
-    let (place, text) = Place::and_message(&lines[at], &["rs"])?;
+    let (place, text) = Position::and_message(&lines[at], &["rs"])?;
     let mut finding = labelled(text, place)?;
     finding.reason.truncate(length_without_label(&finding.reason));
     Some((finding, at + 1))
@@ -101,15 +101,15 @@ fn ending<'a>(lines: &[Line<'a>], at: usize) -> Reading<'a> {
         // Under `cargo test` and `cargo run`, what matters is still to come.
         let goes_on = text.starts_with_any(&["Finished `test`", "Finished test", "Finished `bench`"])
             || text_at(lines, at + 1).starts_with("Running ");
-        return (!goes_on).then_some((Sign::Total(0), at + 1));
+        return (!goes_on).then_some((Clue::Total(0), at + 1));
     }
     at_margin(&lines[at])?.strip_any(FAILURES)?;
     // Cargo says it again for each target that shares the source.
     let is_echo =
         |line: &Line<'_>| line.text.starts_with_any(FAILURES) || line.text.starts_with("warning: build failed");
     let sign = match text.after(" due to ").and_then(|rest| counted(rest, "previous error")) {
-        Some((errors @ 1.., _)) => Sign::Total(errors),
-        _ => Sign::Failed,
+        Some((errors @ 1.., _)) => Clue::Total(errors),
+        _ => Clue::Failed,
     };
     Some((sign, end_of_details(lines, at, is_echo)))
 }

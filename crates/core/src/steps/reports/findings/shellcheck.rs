@@ -1,7 +1,7 @@
 //! ShellCheck, in its default style and in gcc's. Whatever it reports fails the run, and a pass is silent.
 
-use super::place::{Place, at_margin};
-use super::runs::{Finding, Reading, Repeats, Sign, end_of_details, gather};
+use super::position::{Position, at_margin};
+use super::runs::{Clue, Finding, Reading, Repeats, end_of_details, gather};
 use crate::base::lines::Line;
 use crate::base::scan::{Scan, is_code};
 use crate::steps::reports::{Reader, Report};
@@ -9,23 +9,23 @@ use crate::steps::reports::{Reader, Report};
 pub const SHELLCHECK: Reader = Reader { format: "shellcheck", marks: &[" SC", "[SC", "/wiki/SC"], read };
 
 fn read(lines: &[Line<'_>]) -> Vec<Report> {
-    let mut place = Place::default();
+    let mut place = Position::default();
     gather(SHELLCHECK.format, Repeats::AnotherFinding, lines, |at| {
         if let Some(headed) = heading(lines, at) {
             place = headed;
-            return Some((Sign::Aside, at + 2));
+            return Some((Clue::Aside, at + 2));
         }
         match comment(&lines[at]) {
             Some((code, message)) => Finding::error(place, Some(code), message).until(at + 1),
-            None => one_line(lines, at).or_else(|| links(lines, at).inspect(|_| place = Place::default())),
+            None => one_line(lines, at).or_else(|| links(lines, at).inspect(|_| place = Position::default())),
         }
     })
 }
 
 /// `In a.sh line 3:`, above that line of source and the comments on it.
-fn heading<'a>(lines: &[Line<'a>], at: usize) -> Option<Place<'a>> {
+fn heading<'a>(lines: &[Line<'a>], at: usize) -> Option<Position<'a>> {
     let (file, position) = at_margin(&lines[at])?.strip_prefix("In ")?.strip_suffix(':')?.rsplit_once(" line ")?;
-    comment(lines.get(at + 2)?).map(|_| Place { file, position })
+    comment(lines.get(at + 2)?).map(|_| Position { file, position })
 }
 
 /// The code and the message in `^--^ SC2086 (info): message`.
@@ -36,7 +36,7 @@ fn comment<'a>(line: &Line<'a>) -> Option<(&'a str, &'a str)> {
 
 /// `a.sh:3:4: note: message [SC2086]`
 fn one_line<'a>(lines: &[Line<'a>], at: usize) -> Reading<'a> {
-    let (place, rest) = Place::leading(at_margin(&lines[at])?)?;
+    let (place, rest) = Position::leading(at_margin(&lines[at])?)?;
     let text = rest.strip_any(&[": error: ", ": warning: ", ": note: "])?;
     let (message, code) = text.strip_suffix(']')?.rsplit_once(" [").filter(|(_, code)| is_own_code(code))?;
     Finding::error(place, Some(code), message).until(at + 1)
@@ -46,7 +46,7 @@ fn one_line<'a>(lines: &[Line<'a>], at: usize) -> Reading<'a> {
 fn links<'a>(lines: &[Line<'a>], at: usize) -> Reading<'a> {
     let is_link =
         |line: &Line<'_>| line.text.starts_with("https://www.shellcheck.net/wiki/SC") && line.text.contains(" -- ");
-    is_link(&lines[at]).then(|| (Sign::Failed, end_of_details(lines, at, is_link)))
+    is_link(&lines[at]).then(|| (Clue::Failed, end_of_details(lines, at, is_link)))
 }
 
 fn is_own_code(code: &str) -> bool {

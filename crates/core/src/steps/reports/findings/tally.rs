@@ -1,6 +1,6 @@
 //! The counts in summaries.
 
-use super::place::at_margin;
+use super::position::at_margin;
 use crate::base::lines::Line;
 use crate::base::scan::Scan;
 

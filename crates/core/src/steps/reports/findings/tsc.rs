@@ -1,7 +1,7 @@
 //! TypeScript's compiler, plain and with `--pretty`. It prints nothing when it passes.
 
-use super::place::{Place, at_margin};
-use super::runs::{Finding, Reading, Repeats, Sign, end_of_details, gather};
+use super::position::{Position, at_margin};
+use super::runs::{Clue, Finding, Reading, Repeats, end_of_details, gather};
 use super::tally::{Finder, found, found_by};
 use crate::base::lines::Line;
 use crate::base::scan::{Scan, is_code};
@@ -16,10 +16,9 @@ pub const TSC: Reader = Reader {
 fn error<'a>(lines: &[Line<'a>], at: usize) -> Reading<'a> {
     let text = at_margin(&lines[at])?;
     let (place, rest) = match text.strip_prefix("error ") {
-        Some(rest) => (Place::default(), rest),
-        None => {
-            Place::leading(text).and_then(|(place, rest)| Some((place, rest.strip_any(&[": error ", " - error "])?)))?
-        }
+        Some(rest) => (Position::default(), rest),
+        None => Position::leading(text)
+            .and_then(|(place, rest)| Some((place, rest.strip_any(&[": error ", " - error "])?)))?,
     };
     let (code, message) = rest.split_once(": ").filter(|(code, _)| code.starts_with("TS") && is_code(code))?;
     let is_pretty = text.contains(" - error TS");
@@ -32,16 +31,16 @@ fn total<'a>(lines: &[Line<'a>], at: usize) -> Reading<'a> {
     let is_row = |line: &Line<'_>| line.indent > 0 && line.text.after_number().is_some_and(|row| row.starts_with("  "));
     let end_of_table = || end_of_details(lines, at, |line| line.text == "Errors  Files" || is_row(line));
     if at_margin(&lines[at])? == "Errors  Files" {
-        return Some((Sign::Failed, end_of_table()));
+        return Some((Clue::Failed, end_of_table()));
     }
     let (errors, rest) = found(&lines[at], "error")?;
     let is_own = match rest.strip_prefix(" in ") {
         Some(scope) => {
             scope.after_number() == Some(" files.")
                 || scope.starts_with("the same file, starting at: ")
-                || Place::leading(scope).is_some_and(|(_, rest)| rest.is_empty())
+                || Position::leading(scope).is_some_and(|(_, rest)| rest.is_empty())
         }
         None => rest == ". Watching for file changes." || found_by(Finder::Tsc, lines, at).is_some(),
     };
-    is_own.then(|| (Sign::Total(errors), end_of_table()))
+    is_own.then(|| (Clue::Total(errors), end_of_table()))
 }

@@ -7,13 +7,13 @@ use crate::base::paths;
 use crate::base::scan::Scan;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Place<'a> {
+pub struct Position<'a> {
     pub file: &'a str,
     /// `12`, `12:5` or `12,5`. Empty for a whole file.
     pub position: &'a str,
 }
 
-impl<'a> Place<'a> {
+impl<'a> Position<'a> {
     pub fn whole(file: &'a str) -> Option<Self> {
         is_file(file).then_some(Self { file, position: "" })
     }
