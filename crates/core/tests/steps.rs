@@ -109,6 +109,52 @@ fn text_that_was_only_displayed_is_no_error() {
 }
 
 #[test]
+fn an_old_log_does_not_speak_for_the_run_that_follows_it() {
+    let old_error = "a.c:1:2: error: expected ';'\nmake: Nothing to be done for 'all'.\n";
+    check(&[
+        ("tail -2 t.log; pytest | tail -1", 0, &format!("{FAILED_TESTS}{PASSED_TESTS}"), "?PP"),
+        ("grep error b.log; make | tail -1", 0, old_error, "??P"),
+        ("grep error b.log; make | tail -1", 0, "make: *** [Makefile:3: all] Error 1\n", "?FP"),
+    ]);
+}
+
+#[test]
+fn what_a_later_command_prints_is_no_part_of_the_error() {
+    let text_of = |command: &str, output: &str| read(command, 0, output).failures[0].output.to_string();
+    assert_eq!(text_of("pytest | tail; git status -s", &format!("{FAILED_TESTS} M a.py\n")), FAILED_TESTS.trim());
+    assert_eq!(text_of("python b.py; git status -s", &format!("{TRACEBACK} M a.py\n")), TRACEBACK.trim());
+    assert_eq!(text_of("pytest >t.log 2>&1; echo \"exit $?\"; git diff --stat", "exit 1\n a.py | 2 +-\n"), "");
+}
+
+#[test]
+fn a_crash_or_a_refusal_is_seen_without_its_last_line() {
+    let thrown = "/p/a.js:1\nnull.x\n     ^\n\nTypeError: Cannot read properties of null\n    at f (/p/a.js:1:6)\n";
+    check(&[
+        ("node a.js 2>&1 | head -6", 0, thrown, "FP"),
+        ("ls *.js | xargs -n1 node 2>&1 | head -6", 0, thrown, "?FP"),
+        ("./shop; ls", 0, "bash: line 1:  412 Segmentation fault      ./shop\na", "FP"),
+        ("./shop 2>&1 | tail", 0, "shop: cart.c:9: add: Assertion `n > 0' failed.", "FP"),
+        ("pytest | grep '^E'", 0, "E   KeyError: 'a'", "FP"),
+        ("python seed.py -z 2>&1 | tail -1", 0, "seed.py: error: unrecognized arguments: -z", "FP"),
+        ("make static || true", 0, "make: *** [Makefile:3: static] Error 1", "F?"),
+    ]);
+}
+
+#[test]
+fn a_status_is_followed_through_loops_and_functions() {
+    check(&[
+        ("for t in a b; do ./run $t; echo \"$t: rc $?\"; done", 0, "a: rc 0\nb: rc 2\n", "F?"),
+        ("for t in a b; do ./run $t; echo \"$t: rc $?\"; done", 0, "a: rc 0\nb: rc 0\n", "P?"),
+        (
+            "check() { \"$@\" >c.log 2>&1; local rc=$?; echo \"[$rc] $*\"; }; check make; check make test",
+            0,
+            "[0] make\n[2] make test\n",
+            "P??F?P",
+        ),
+    ]);
+}
+
+#[test]
 fn a_verdict_of_failure_shows_through_a_pipe_from_any_script() {
     let outputs = [
         "=========== 1 failed, 3 passed in 0.21s ===========\n",
@@ -179,6 +225,7 @@ fn answers_are_not_failures() {
         ("grep b c | head", 1, "", true),
         ("diff a b", 1, "< error: x", true),
         ("git diff --exit-code", 1, "+a", true),
+        ("make -q", 1, "", true),
         ("which a b", 1, "/usr/bin/a", true),
         ("type uv", 1, "bash: line 1: type: uv: not found", true),
         ("make && grep a b", 1, "built", true),

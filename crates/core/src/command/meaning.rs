@@ -6,7 +6,7 @@ use super::scripts::ScriptJudge;
 use super::{Command, Surroundings, Word};
 use crate::base::paths;
 use crate::diagnose::Stack;
-use crate::tools::{self, Reach, Risk, Role, Tool, Trait, Usage};
+use crate::tools::{self, Output, Reach, Risk, Role, Tool, Trait, Usage};
 
 /// No program stands behind more launchers than this.
 const MOST_LAUNCHERS: usize = 8;
@@ -52,7 +52,11 @@ pub(super) fn interpret(command: &mut Command, statements: &[&str], scripts: &mu
     }
     scripts.judge(command);
     let is_described = command.tool.as_ref().is_some_and(|tool| tool.is_described());
-    let is_known = is_described && command.script.is_none() && command.code_at().is_none();
+    // In `git commit -m --help`, nobody asks for help.
+    let is_value_like_a_flag =
+        |pair: &[Word]| command.usage.takes_value(&pair[0].text) && pair[1].text.starts_with("--");
+    let is_plain = command.code_at().is_none() && !command.arguments().windows(2).any(is_value_like_a_flag);
+    let is_known = is_described && command.script.is_none() && is_plain;
     command.usage.apply_general(&texts(&command.words), is_known);
     (command.role, command.reach, command.risk) = (command.usage.role, command.usage.reach(), command.usage.risk);
     if command.has(Trait::Deletes) && command.operands().any(|word| word.text.contains('*')) {
@@ -93,6 +97,18 @@ fn take_in_launchers(command: &mut Command) {
         let elevation = if usage.has(Trait::Elevates) { Risk::Bypass } else { Risk::None };
         command.risk = command.risk.max(usage.risk).max(elevation);
         command.reach = command.reach.or_farther(usage.stated_reach().unwrap_or(Reach::Checkout));
+    }
+    let keeps_a_record = |launcher: &Program| {
+        let own_words = &command.words[launcher.at + 1..command.program_at];
+        launcher.usage.forms().any(|form| match &form.output {
+            Some(Output::FileAfter(flags)) => {
+                own_words.iter().any(|word| flags.iter().any(|flag| word.text.starts_with(flag)))
+            }
+            _ => false,
+        })
+    };
+    if command.role.only_reads() && command.launchers.iter().any(keeps_a_record) {
+        command.role = Role::Change;
     }
     if command.described_by_project {
         command.reach = command.reach.or_farther(Reach::Unknown);

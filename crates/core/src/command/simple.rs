@@ -62,6 +62,8 @@ pub struct Command {
     /// Exit code 0 of the whole line does not prove that it passed.
     pub masked: bool,
     pub background: bool,
+    /// It stands in the body of a loop.
+    pub repeats: bool,
     pub redirects: Vec<Redirect>,
     pub output: Stream,
     pub errors: Stream,

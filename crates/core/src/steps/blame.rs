@@ -99,13 +99,17 @@ impl Inquiry<'_> {
         }
         // Other work ran too, and may have failed in any words.
         let later_work = deciders.iter().any(|&step| step > asker && is_open_work(step));
-        let sounds_bad = said().rev().take(5).any(|line| line.whole.to_ascii_lowercase().has_any(&BAD_WORDS));
+        let ends_badly = said().rev().take(5).any(|line| sounds_bad(line.whole));
         // What got through `2>&1 | grep` is a match, so the status is the worker's.
         let is_alone_in_its_section = commands.iter().filter(|command| command.output.may_show()).count() == 2;
         let only_counts = said().all(|line| line.text.is_number());
         let matched = commands[asker].joint == Joint::Pipe && asker > 0 && is_open_work(asker - 1) && !only_counts;
-        !(later_work || sounds_bad || matched && is_alone_in_its_section)
+        !(later_work || ends_badly || matched && is_alone_in_its_section)
     }
+}
+
+pub(super) fn sounds_bad(line: &str) -> bool {
+    line.to_ascii_lowercase().has_any(&BAD_WORDS)
 }
 
 fn answers_with(command: &Command, code: i64) -> bool {

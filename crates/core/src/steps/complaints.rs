@@ -4,8 +4,12 @@ use crate::base::scan::Scan;
 use crate::command::Command;
 use crate::tools::{self, Trait};
 
-/// What a shell says when it could not run a command at all.
-const REFUSALS: [&str; 9] = [
+/// What a shell says when it could not run a command at all, or saw it die.
+const REFUSALS: [&str; 13] = [
+    " Segmentation fault",
+    " Aborted ",
+    " Killed ",
+    " Bus error",
     "not found",
     "o such file or directory",
     "ermission denied",
@@ -45,6 +49,13 @@ fn is_shell(name: &str) -> bool {
 
 pub(super) fn is_refusal(line: &str) -> bool {
     line.has_any(&REFUSALS)
+}
+
+/// Whether `line`, which starts with `name`, is a complaint of this command. Only plumbing complains of all it signs.
+pub(super) fn signs_with(command: &Command, name: &str, line: &str) -> bool {
+    let is_its_script = command.script.as_deref().is_some_and(|script| script.base_name() == name);
+    let states_an_error = line.after(": ").is_some_and(|complaint| complaint.starts_with("error: "));
+    (command.goes_by(name) || is_its_script) && (command.has(Trait::Plumbing) || states_an_error)
 }
 
 /// Whether a program's line is only a remark.

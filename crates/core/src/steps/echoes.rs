@@ -73,8 +73,16 @@ fn place_of<'a>(echo: &'a Command, lines: &[Line<'_>], is_last: bool) -> Option<
     let pieces = last_line_of(echo).filter(|_| may_be_seen)?;
     let own_text = |piece: &Piece<'_>| if let Piece::Text(text) = piece { text.trim().len() } else { 0 };
     let is_distinct = pieces.iter().map(own_text).sum::<usize>() >= SHORTEST_HEADING;
-    let mut found = lines.iter().enumerate().filter_map(|(at, line)| Some((at, read(&pieces, line.whole.trim())?)));
+    // `[2] make` has the shape of a task's label, which was taken off the line.
+    let with_its_label =
+        |line: &Line<'_>| (!line.task.is_empty()).then(|| read(&pieces, &format!("[{}] {}", line.task, line.whole)))?;
+    let statuses_in = |line: &Line<'_>| read(&pieces, line.whole.trim()).or_else(|| with_its_label(line));
+    let mut found = lines.iter().enumerate().filter_map(|(at, line)| Some((at, statuses_in(line)?)));
     match pieces[..] {
+        // One round that failed outweighs those that passed.
+        _ if is_distinct && echo.repeats => {
+            found.min_by_key(|(_, statuses)| statuses.iter().all(|(_, code)| *code == 0))
+        }
         _ if is_distinct => found.next(),
         // A bare number may be any program's count.
         [Piece::Status(_)] if is_last => found.next_back(),

@@ -2,12 +2,14 @@
 
 use std::ops::Range;
 
-use super::Inquiry;
 use super::ownership::Owned;
 use super::reports::{Failing, Subject};
+use super::{Inquiry, Outcome};
 use crate::base::lines::{self, Line};
 use crate::base::text;
 use crate::redact::{Redacted, redact};
+use crate::shell::Joint;
+use crate::tools::{Role, Trait};
 
 #[derive(Clone, Debug)]
 pub struct FailedStep {
@@ -63,13 +65,34 @@ impl Inquiry<'_> {
         let others = self.signs.iter().filter(is_other_work).map(|owned| &owned.sign.lines);
         let after_earlier = others.clone().map(|lines| lines.end).filter(|&other| other <= start).max();
         let before_later = others.map(|lines| lines.start).filter(|&other| other >= end).min();
-        section.start.max(after_earlier.unwrap_or(0))..section.end.min(before_later.unwrap_or(total))
+        let limit = section.end.min(before_later.unwrap_or(total));
+        let is_followed = (step + 1..self.commands().len())
+            .any(|later| self.prints_by_itself(later) && self.echoes.sections[later].contains(&end));
+        let own_end = if is_followed { self.end_of_trouble(end, limit) } else { limit };
+        section.start.max(after_earlier.unwrap_or(0))..own_end
+    }
+
+    /// Whether a command adds text of its own to the output, beside what an echo or a filter does.
+    fn prints_by_itself(&self, step: usize) -> bool {
+        let command = &self.commands()[step];
+        let is_filter = command.joint == Joint::Pipe;
+        let is_silent = command.role == Role::Shell || self.outcomes[step] == Outcome::Skipped;
+        command.output.may_show() && !is_filter && !is_silent && !command.has(Trait::Echoes)
+    }
+
+    /// Where a later command's output starts, if nothing marks it: after the last line that goes on with the error.
+    fn end_of_trouble(&self, sign_end: usize, limit: usize) -> usize {
+        let is_of_a_trace = |at: &usize| self.lines[*at].is_frame() || self.lines[*at].indent >= 4;
+        // Python names the exception after the frames.
+        let trace_end = (sign_end..limit).take_while(is_of_a_trace).last().map_or(sign_end, |last| limit.min(last + 2));
+        let last_bad = (sign_end..limit).rfind(|&at| super::blame::sounds_bad(self.lines[at].whole));
+        trace_end.max(last_bad.map_or(0, |last| last + 1))
     }
 
     /// For a step that only a status shows to have failed.
     fn lines_without_signs(&self, step: usize) -> Range<usize> {
         let total = self.lines.len();
-        let is_alone = self.commands().iter().filter(|command| super::is_worker(command)).count() <= 1;
+        let is_alone = (0..self.commands().len()).all(|other| other == step || !self.prints_by_itself(other));
         let Some(section) = self.section_of(step) else { return if is_alone { 0..total } else { 0..0 } };
         let earlier = self.signs.iter().filter(|owned| owned.owner < step && owned.sure);
         let start = earlier.map(|owned| owned.sign.lines.end).fold(section.start, usize::max);

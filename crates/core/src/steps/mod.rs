@@ -100,7 +100,8 @@ impl Steps {
 
 /// Whether a command may print any error. Plumbing signs its own complaints, and a read has few to make.
 pub fn is_worker(command: &Command) -> bool {
-    command.role > Role::Edit && !command.has(Trait::Plumbing) && !command.has(Trait::Moth)
+    let is_plumbing = command.has(Trait::Plumbing) && command.also_runs_at.is_none();
+    command.role > Role::Edit && !is_plumbing && !command.has(Trait::Moth)
 }
 
 impl Inquiry<'_> {
@@ -172,8 +173,10 @@ impl Inquiry<'_> {
         let matters = |&step: &usize| {
             let command = &self.commands()[step];
             let is_only_a_complaint = self.signs_of(step).all(|owned| matches!(owned.sign.kind, SignKind::Program(_)));
-            let is_probe =
-                command.is_tested && !command.role.is_job() || command.role.only_reads() && is_only_a_complaint;
+            let is_of_a_tool = |owned: &Owned| matches!(owned.sign.kind, SignKind::Report(_) | SignKind::Tools(_));
+            let does_a_job =
+                command.role.is_job() || command.role == Role::Script && self.signs_of(step).any(is_of_a_tool);
+            let is_probe = command.is_tested && !does_a_job || command.role.only_reads() && is_only_a_complaint;
             self.outcomes[step].is_failure() && !is_probe
         };
         (0..self.outcomes.len()).filter(matters).collect()

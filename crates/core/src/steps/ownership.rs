@@ -3,10 +3,11 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::complaints::is_named;
+use super::complaints::{is_named, signs_with};
 use super::reports::Subject;
 use super::signs::{Sign, SignKind};
 use super::{Inquiry, Outcome, is_worker};
+use crate::base::scan::Scan;
 use crate::command::{Command, Stream};
 use crate::diagnose::{self, Stack};
 use crate::shell::Joint;
@@ -14,6 +15,7 @@ use crate::tools::{ANY_PROGRAM, Role, Trait};
 
 /// In lines.
 const LONGEST_COMPLAINT: usize = 5;
+const LOG_ENDINGS: [&str; 3] = [".log", ".out", ".err"];
 
 #[derive(Clone, Debug)]
 pub(super) struct Owned {
@@ -64,6 +66,7 @@ impl Inquiry<'_> {
             let is_one_each = sign.report().is_some() || sign.shows_pass();
             let choice = match suitors[at][..] {
                 [] => continue,
+                [only] if self.is_from_an_old_log(sign, only, alike.last() != Some(&at), &voices) => continue,
                 [only] => (only, true),
                 // Two runs of one tool, and two reports.
                 _ if is_one_each && alike.len() == suitors[at].len() => {
@@ -109,6 +112,16 @@ impl Inquiry<'_> {
             sections: (0..commands.len()).map(|step| self.section_of(step)).collect(),
             logs: logs.map(|step| (step, self.echoes.sections[step].clone())).collect(),
         }
+    }
+
+    /// A log that is shown before a tool runs may hold that tool's errors, from an earlier run.
+    fn is_from_an_old_log(&self, sign: &Sign, tool: usize, is_outdone: bool, voices: &Voices) -> bool {
+        voices.logs.iter().any(|(shower, section)| {
+            let names_a_log = self.commands()[*shower].operands().any(|word| word.text.ends_with_any(&LOG_ENDINGS));
+            let leaves_room = section.contains(&sign.lines.start) && sign.lines.end < section.end;
+            let comes_first = sign.lines.start == section.start || is_outdone && sign.report().is_some();
+            *shower < tool && names_a_log && leaves_room && comes_first
+        })
     }
 
     /// The commands that fit a sign best.
@@ -173,7 +186,7 @@ impl Inquiry<'_> {
             SignKind::Shell(name) if name.as_ref().is_some_and(|name| command.goes_by(name)) => Some(Fit::Own),
             SignKind::Shell(_) if !beside_a_log && is_named(command, 0, said.whole) => Some(Fit::Likely),
             SignKind::Shell(_) | SignKind::Words => possible,
-            SignKind::Program(name) if !command.has(Trait::Plumbing) || !command.goes_by(name) => None,
+            SignKind::Program(name) if !signs_with(command, name, said.whole) => None,
             SignKind::Program(_) => Some(if is_named(command, 1, said.whole) { Fit::Own } else { Fit::Likely }),
             SignKind::Crash(stack) => {
                 let family = |stack| if stack == Stack::Typescript { Stack::Node } else { stack };

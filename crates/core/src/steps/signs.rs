@@ -9,7 +9,7 @@ use crate::base::lines::{Line, Tag};
 use crate::base::scan::Scan;
 use crate::command::CommandLine;
 use crate::diagnose::Stack;
-use crate::tools::{Tool, Trait, builtin, pattern};
+use crate::tools::{Tool, builtin, pattern};
 
 /// A run's verdict is at its end, so a very long output is searched only there. Reports are read wherever they are.
 const LINES_SEARCHED: usize = 1500;
@@ -74,8 +74,8 @@ fn complaint(line: &CommandLine, said: &Line<'_>) -> Option<(Verdict, SignKind)>
     let kind = match complaints::speaker_of(said.whole)? {
         Speaker::Shell(name) if complaints::is_refusal(said.whole) => SignKind::Shell(name.map(str::to_owned)),
         Speaker::Program(name) if !complaints::is_harmless(said.whole) => {
-            let mut plumbing = line.commands.iter().filter(|command| command.has(Trait::Plumbing));
-            plumbing.any(|command| command.goes_by(name)).then(|| SignKind::Program(name.to_owned()))?
+            let is_signed = line.commands.iter().any(|command| complaints::signs_with(command, name, said.whole));
+            is_signed.then(|| SignKind::Program(name.to_owned()))?
         }
         _ => return None,
     };
@@ -148,7 +148,7 @@ fn crash(lines: &[Line<'_>], at: usize) -> Option<Stack> {
     if is_uncaught || is_unparsed || ends_a_cut_traceback(lines, at) || is_exception && said.contains("No module named")
     {
         Some(Stack::Python)
-    } else if said.starts_with("Node.js v") && follows_a_trace {
+    } else if said.starts_with("Node.js v") && follows_a_trace || is_thrown_in_node(lines, at) {
         Some(Stack::Node)
     } else if said.starts_with("goroutine ") && said.ends_with("[running]:") {
         Some(Stack::Go)
@@ -158,8 +158,19 @@ fn crash(lines: &[Line<'_>], at: usize) -> Option<Stack> {
         Some(Stack::Java)
     } else {
         let ends_the_output = is_exception && next.is_empty() && name.len() < said.len();
-        (ends_the_output || said.starts_with("Segmentation fault")).then_some(Stack::Unknown)
+        let breaks_an_assertion = said.contains(": Assertion `") && said.ends_with("' failed.");
+        (ends_the_output || breaks_an_assertion || said.starts_with("Segmentation fault")).then_some(Stack::Unknown)
     }
+}
+
+/// `head` may have taken the end of a crash. Node points at the source only for an error that nothing caught.
+fn is_thrown_in_node(lines: &[Line<'_>], at: usize) -> bool {
+    if !lines[at].whole.before(":").before(" [").ends_with("Error") {
+        return false;
+    }
+    let above = lines[..at].iter().rev().take(2).find(|line| !line.text.is_empty());
+    let follows_a_pointer = above.is_some_and(|line| line.text.chars().all(|c| c == '^'));
+    follows_a_pointer && lines.get(at + 1).is_some_and(|next| next.text.starts_with_any(&["at ", "Require stack"]))
 }
 
 /// `tail` may have taken the start of a Python traceback, which would show whether it was only logged.

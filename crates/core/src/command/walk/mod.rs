@@ -39,6 +39,7 @@ struct Around {
     condition: Condition,
     is_tested: bool,
     background: bool,
+    repeats: bool,
     streams: Streams,
     calls_open: usize,
     /// From the launchers before `bash -c`.
@@ -85,6 +86,7 @@ pub(super) fn line(text: &str, surroundings: &Surroundings<'_>, depth: usize) ->
         condition: Condition::default(),
         is_tested: false,
         background: false,
+        repeats: false,
         streams: Streams::default(),
         calls_open: 0,
         reach: Reach::Checkout,
@@ -240,12 +242,12 @@ impl Walk<'_> {
                 let first = self.commands.len();
                 self.list(condition, &Around { is_tested: true, ..around });
                 self.polls |= !self.commands.get(first).is_some_and(|command| command.has(Trait::TakesLine));
-                self.branch(|walk| walk.list(body, &maybe)).unproven()
+                self.branch(|walk| walk.list(body, &Around { repeats: true, ..maybe })).unproven()
             }
             Node::For { variable, values, body } => {
                 values.iter().for_each(|value| drop(self.substitutions(value, &around)));
                 self.scope.forget(variable);
-                self.branch(|walk| walk.list(body, &maybe)).unproven()
+                self.branch(|walk| walk.list(body, &Around { repeats: true, ..maybe })).unproven()
             }
             Node::Case { subject, branches } => {
                 self.substitutions(subject, &around);

@@ -80,6 +80,7 @@ impl Walk<'_> {
             condition: around.condition.clone(),
             is_tested: around.is_tested,
             background: around.background,
+            repeats: around.repeats,
             redirects: around.streams.files.clone(),
             output: around.streams.output.clone(),
             errors: around.streams.errors.clone(),

@@ -71,7 +71,7 @@ fn read(lines: &[Line<'_>]) -> Vec<Report> {
 fn classify<'a>(line: &Line<'a>) -> Option<Kind<'a>> {
     if let Some(result) = before_duration(line.text, " (", ")") {
         return match result.strip_suffix(" ... FAILED") {
-            Some(title) => (line.indent % 2 == 0 && !title.starts_with('+')).then_some(Kind::Failed(title)),
+            Some(title) => (line.indent.is_multiple_of(2) && !title.starts_with('+')).then_some(Kind::Failed(title)),
             None => summary(result).filter(|_| line.indent == 0),
         };
     }

@@ -40,7 +40,7 @@ fn read(lines: &[Line<'_>]) -> Vec<Report> {
             let reason = lines[title_end..details.end].first().map(|line| line.text);
             (next, last_number) = (details.end, number);
             runs.recap(Mention::new(name, details).because(reason).known_as(number.to_string()));
-        } else if line.indent >= 2 && line.indent % 2 == 0 {
+        } else if line.indent >= 2 && line.indent.is_multiple_of(2) {
             list.take(line, at);
         }
     }

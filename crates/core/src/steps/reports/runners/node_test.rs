@@ -70,7 +70,7 @@ fn close_list(list: &mut Option<HashSet<String>>, runs: &mut Runs) {
 
 /// `✖ adds up (1.65ms)`. Other runners round a duration, and a test that is still to do has a comment after it.
 fn result<'a>(line: &Line<'a>, mark: &str) -> Option<&'a str> {
-    let test = line.text.strip_prefix(mark).filter(|_| line.indent % 2 == 0)?;
+    let test = line.text.strip_prefix(mark).filter(|_| line.indent.is_multiple_of(2))?;
     let name = before_duration(test, " (", ")")?;
     (test.ends_with("ms)") && test[name.len()..].contains('.')).then_some(name)
 }

@@ -133,7 +133,7 @@ impl<'a> Seen<'a> {
 fn classify<'a>(line: &Line<'a>) -> Option<Kind<'a>> {
     let text = line.text;
     // Subtests step in by four, and a diff's context by one.
-    if line.indent % 4 != 0 {
+    if !line.indent.is_multiple_of(4) {
         return None;
     }
     if let Some(rest) = text.strip_any(&["ok ", "not ok "]) {
