@@ -35,7 +35,8 @@ impl Inquiry<'_> {
             |step: &usize| is_worker(&self.commands()[*step]) && self.outcomes[*step] == Outcome::Unknown;
         let says_more =
             self.signs.last().is_none_or(|last| last.sign.lines.end < self.lines.len() || !last.sign.shows_failure());
-        let is_explained = !known.is_empty() && !(says_more && deciders.iter().any(is_open_work));
+        let may_hold_another = says_more && deciders.iter().any(is_open_work);
+        let is_explained = !known.is_empty() && !may_hold_another;
         if is_explained || self.is_answer(&deciders, code) {
             return None;
         }
