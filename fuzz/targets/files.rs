@@ -1,9 +1,9 @@
 //! What a clone can hold: a line of the team file, settings, and rules.
 #![no_main]
 
-use moth_core::diagnose::rules::Rules;
 use moth_core::base::settings::{Owner, Settings};
 use moth_core::base::text;
+use moth_core::diagnose::rules::Rules;
 use moth_core::redact::personal::{self, OwnFolders};
 use moth_store::team::record;
 
