@@ -67,7 +67,7 @@ fn describe(event: &Event) -> String {
         let hidden = if call.folder_hidden { " (folder hidden)" } else { "" };
         format!("{:?} {} {}{hidden}", call.kind, call.tool, json!(call.input))
     };
-    let result = |CallResult { ok, exit_code, output, ending }: &CallResult| {
+    let result = |CallResult { ok, exit_code, output, ending, .. }: &CallResult| {
         let shown = match output.len() {
             0..200 => output.clone(),
             length => format!("{}…{}", &output[..20], &output[length - 30..]),

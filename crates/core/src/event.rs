@@ -93,6 +93,8 @@ pub struct CallResult {
     pub exit_code: Option<i64>,
     pub output: String,
     pub ending: Ending,
+    /// How long the call ran, if the client knows.
+    pub seconds: Option<f64>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -178,7 +178,7 @@ pub fn with_derived_id(mut call: Call, time: &Value) -> Call {
 }
 
 pub fn exited(code: i64, output: impl Into<String>) -> CallResult {
-    CallResult { ok: Some(code == 0), exit_code: Some(code), output: output.into(), ending: Ending::Finished }
+    CallResult { ok: Some(code == 0), exit_code: Some(code), output: output.into(), ..CallResult::default() }
 }
 
 /// What a tool returned is left out: a file that was read is not an error, whatever it says.
@@ -191,7 +191,7 @@ pub fn failed(output: impl Into<String>) -> CallResult {
 }
 
 pub fn stopped(ending: Ending, output: impl Into<String>) -> CallResult {
-    CallResult { ok: Some(false), exit_code: None, output: output.into(), ending }
+    CallResult { ok: Some(false), output: output.into(), ending, ..CallResult::default() }
 }
 
 pub fn unknown(output: impl Into<String>) -> CallResult {

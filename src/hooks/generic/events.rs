@@ -67,5 +67,7 @@ fn result(fields: &mut Fields) -> Result<CallResult> {
         ending: fields
             .optional("ending", "one of finished, background, timed_out, cancelled, refused")?
             .unwrap_or_default(),
+        // Released versions ignored this field, so a value of another type is still no error.
+        seconds: fields.optional("seconds", "a number").ok().flatten(),
     })
 }
