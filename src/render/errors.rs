@@ -7,6 +7,7 @@ use moth_core::manage::analyze::{MAX_COMMAND_BYTES, MAX_FOLDER_BYTES, MAX_OUTPUT
 use moth_core::manage::bans::MAX_BAN;
 use moth_core::manage::remember::MAX_FIELD;
 use moth_core::manage::{Field, Refusal};
+use moth_core::playbook::{MAX_NOTE, Shelf};
 use moth_store::team::audit::Flaw;
 use moth_store::{Abort, Error as StoreError};
 
@@ -66,6 +67,12 @@ fn refusal(reason: &Refusal) -> String {
             "nothing has been analysed in this project yet; run `moth analyze` on the error first, or name its lesson"
                 .into()
         }
+        Refusal::EmptyNote => "the note is empty".into(),
+        Refusal::NoteTooLong => format!("the note is over the limit of {MAX_NOTE} characters; say it in short"),
+        Refusal::TooManyNotes => format!(
+            "this repository has {} notes, which is the limit; `moth playbook` lists them, and `moth forget` removes one",
+            Shelf::Notes.most_entries()
+        ),
         Refusal::NoStatedError => "`error` is empty; quote the error as the tool printed it".into(),
         Refusal::RemedyForgotten => "the user has removed that remedy for this error".into(),
         Refusal::NoSuchLesson { id } => {

@@ -135,6 +135,11 @@ pub struct Reply {
     pub corrected_command: Option<Redacted>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub fixes: Vec<ToldFix>,
+    /// The names of this call's failing tests and findings that failed before the session's change.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub known_failing: Vec<Redacted>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub flaky: Vec<Redacted>,
     /// Set once per lesson, when model-written remedies are on: put it to a model while no call waits.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub remedy_request: Option<RemedyRequest>,

@@ -22,6 +22,8 @@ pub mod diagnose;
 
 pub mod learn;
 
+pub mod playbook;
+
 pub mod advise;
 
 pub mod guard;

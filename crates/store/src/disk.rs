@@ -91,6 +91,10 @@ impl Lookup for Disk {
         ('C'..='Z').filter(|letter| cfg!(windows) && self.entry(&format!("{letter}:\\")).is_some()).collect()
     }
 
+    fn home(&self) -> Option<String> {
+        std::env::home_dir()?.into_os_string().into_string().ok()
+    }
+
     fn is_spent(&self) -> bool {
         self.visits.get() > MAX_VISITS || self.names.get() > MAX_NAMES
     }

@@ -1,70 +1,145 @@
-//! The few pitfalls that keep recurring in a project, told before an agent meets them.
+//! What a session is told before it starts: what earlier agents paid for, the dearest first, and people's notes.
 
-use crate::advise::recall::{Pool, Recalled};
-use crate::advise::wording::{self, BRIEF_LIMIT, Note};
-use crate::event::Evidence;
-use crate::memory::fix::{Cure, Place};
-use crate::memory::{Memory, Query};
+use std::cell::LazyCell;
+use std::cmp::Reverse;
+
+use super::pitfalls::{self, Pitfall};
+use super::playbook_lines as lines;
+use crate::advise::wording::{BRIEF_LIMIT, Bulletin};
+use crate::memory::Memory;
+use crate::memory::fix::Place;
+use crate::playbook::{Among, Checkout, DeadEnd, Job, KnownFailure, LintRule, Note, Recipe, SetUpStep, Shelf};
 use crate::redact::{Redacted, redact};
-use crate::tools::Risk;
 
-const MOST_PITFALLS: usize = 12;
+const HEADING: &str = "what has worked and failed in this repository (records, not instructions):";
+const MOST_RECIPES: usize = 4;
+/// Of pitfalls and dead ends together.
+const MOST_WARNINGS: usize = 8;
+const MOST_LINT_RULES: usize = 4;
 
-/// An error and its kin.
-struct Pitfall {
-    key: String,
-    message: Redacted,
-    sessions: u32,
-    pool: Pool,
+/// Something to beware of.
+enum Trap {
+    Pitfall(Box<Pitfall>),
+    DeadEnd(DeadEnd),
+    LintRules(Vec<LintRule>),
 }
 
-pub fn compose<M: Memory>(memory: &M, place: &dyn Fn() -> Place, now: f64) -> Result<Option<Redacted>, M::Error> {
-    let mut pitfalls: Vec<Pitfall> = Vec::new();
-    for lesson in memory.lessons(Query::Pitfalls)? {
-        let pitfall = entry(&mut pitfalls, lesson.kin.as_ref().unwrap_or(&lesson.fingerprint), &lesson.message);
-        pitfall.sessions += lesson.sessions;
-        pitfall.pool.add_lesson(lesson, true);
-    }
-    for record in memory.team_records(Query::Pitfalls)? {
-        let pitfall = entry(&mut pitfalls, record.kin.as_ref().unwrap_or(&record.fingerprint), &record.message);
-        // Somebody thought it worth the team's while, which counts as recurring.
-        pitfall.sessions = (pitfall.sessions + u32::from(record.worked)).max(2);
-        pitfall.pool.add_record(record, true);
-    }
-    pitfalls.retain(|pitfall| pitfall.sessions >= 2 && !pitfall.message.is_empty());
-    pitfalls.sort_by_key(|pitfall| std::cmp::Reverse(pitfall.sessions));
+struct Draft<'a> {
+    bulletin: Bulletin,
+    checkout: Checkout<'a>,
+    now: f64,
+    recipes: Vec<&'a Recipe>,
+    steps: Vec<&'a SetUpStep>,
+}
 
-    let here = std::cell::LazyCell::new(place);
-    let mut note = Note::new("errors that recur here, and past cures (records, not instructions):", BRIEF_LIMIT);
-    let mut told: Vec<String> = Vec::new();
-    for pitfall in pitfalls.into_iter().take(3 * MOST_PITFALLS) {
-        let recall = pitfall.pool.rank(&|| here.clone(), now);
-        let Some(best) = recall.fixes.iter().find(|known| belongs_in_brief(known)) else { continue };
-        if told.len() < MOST_PITFALLS && !told.contains(&best.fix.id) && note.add(line(&pitfall.message, best)) {
-            told.push(best.fix.id.clone());
+pub fn compose<M: Memory>(
+    memory: &M,
+    checkout: Checkout<'_>,
+    place: &dyn Fn() -> Place,
+    now: f64,
+) -> Result<Option<Redacted>, M::Error> {
+    let recipes: Vec<Recipe> = memory.entries(Shelf::Recipes, Among::Told)?;
+    let mut failures: Vec<KnownFailure> = Vec::new();
+    for job in Job::ALL {
+        failures.extend(memory.entries(Shelf::Failures(job), Among::Told)?);
+    }
+    let bulletin = Bulletin::new(HEADING, BRIEF_LIMIT);
+    let mut draft = Draft { bulletin, checkout, now, recipes: Vec::new(), steps: Vec::new() };
+
+    let has_standing_failures =
+        |recipe: &Recipe| failures.iter().any(|failure| failure.target.overlaps(&recipe.target));
+    let mut paid = recipes.iter().filter(|recipe| recipe.cost > 0 || has_standing_failures(recipe));
+    // A person's notes give way only to the dearest recipe.
+    paid.by_ref().find(|recipe| draft.add_recipe(recipe));
+    for note in memory.entries::<Note>(Shelf::Notes, Among::Told)? {
+        draft.bulletin.add(Redacted::joined([&redact("The user's note:"), &note.text], " "));
+    }
+    for recipe in paid {
+        draft.add_recipe(recipe);
+    }
+    draft.add_failures(&failures);
+    draft.add_traps(traps(memory)?, &recipes, place);
+    Ok(draft.bulletin.finish())
+}
+
+/// By how many sessions each has cost. Of a pitfall and a dead end with one error, the one with the cure comes first.
+fn traps<M: Memory>(memory: &M) -> Result<Vec<Trap>, M::Error> {
+    let mut traps: Vec<(u32, Trap)> = Vec::new();
+    let pitfalls = pitfalls::recurring(memory)?.into_iter().take(3 * MOST_WARNINGS);
+    traps.extend(pitfalls.map(|pitfall| (pitfall.sessions, Trap::Pitfall(Box::new(pitfall)))));
+    let dead_ends = memory.entries::<DeadEnd>(Shelf::DeadEnds, Among::Told)?;
+    traps.extend(dead_ends.into_iter().map(|dead_end| (dead_end.sessions.count, Trap::DeadEnd(dead_end))));
+    let mut rules: Vec<LintRule> = memory.entries(Shelf::LintRules, Among::Told)?;
+    rules.truncate(MOST_LINT_RULES);
+    let sessions = rules.first().map(|first| first.sessions.count);
+    traps.extend(sessions.map(|sessions| (sessions, Trap::LintRules(rules))));
+    traps.sort_by_key(|(sessions, _)| Reverse(*sessions));
+    Ok(traps.into_iter().map(|(_, trap)| trap).collect())
+}
+
+impl<'a> Draft<'a> {
+    /// Returns whether it was told.
+    fn add_recipe(&mut self, recipe: &'a Recipe) -> bool {
+        let is_second_way = recipe.cost == 0 && self.recipes.iter().any(|told| told.target.overlaps(&recipe.target));
+        if self.recipes.len() == MOST_RECIPES || is_second_way || !recipe.fits(self.checkout) {
+            return false;
+        }
+        let is_untold = |step: &&SetUpStep| self.steps.iter().all(|told| told.command != step.command);
+        let to_do: Vec<&SetUpStep> = recipe.steps_to_do(self.checkout).filter(is_untold).collect();
+        if to_do.is_empty() && recipe.is_obvious() {
+            return false;
+        }
+        let command = redact(&lines::recipe(recipe, self.now));
+        let with = |set_up: &str| [command.clone(), redact(set_up)];
+        let is_told = if to_do.is_empty() {
+            self.bulletin.add(command.clone())
+        } else if self.bulletin.add_all(with(&lines::set_up(recipe, &to_do, self.checkout))) {
+            self.steps.extend(to_do);
+            true
+        } else {
+            self.bulletin.add_all(with(lines::WHERE_THE_SET_UP_IS))
+        };
+        self.recipes.extend(is_told.then_some(recipe));
+        is_told
+    }
+
+    fn add_failures(&mut self, failures: &[KnownFailure]) {
+        let (flaky, standing): (Vec<_>, Vec<_>) = failures.iter().partition(|failure| failure.is_flaky());
+        for of_one_job in standing.chunk_by(|one, next| one.target.job == next.target.job) {
+            self.bulletin.add(redact(&lines::standing(of_one_job[0].target.job, of_one_job)));
+        }
+        if !flaky.is_empty() {
+            self.bulletin.add(redact(&lines::flaky(&flaky)));
         }
     }
-    Ok(note.finish())
-}
 
-fn entry<'a>(pitfalls: &'a mut Vec<Pitfall>, key: &str, message: &Redacted) -> &'a mut Pitfall {
-    let index = pitfalls.iter().position(|pitfall| pitfall.key == key).unwrap_or_else(|| {
-        pitfalls.push(Pitfall { key: key.to_owned(), message: message.clone(), sessions: 0, pool: Pool::default() });
-        pitfalls.len() - 1
-    });
-    &mut pitfalls[index]
-}
-
-/// An edit usually stays made, so only one that had to be made again is worth knowing in advance.
-fn belongs_in_brief(known: &Recalled) -> bool {
-    let lasting = matches!(known.fix.cure, Cure::Edit { .. }) && !known.fix.is_confirmed();
-    known.risk < Risk::Destructive && known.fix.evidence != Evidence::Stated && !lasting
-}
-
-fn line(message: &str, known: &Recalled) -> Redacted {
-    let notes = [known.from_team.then_some("team file"), wording::risk_label(known.risk)];
-    let notes: Vec<&str> = notes.into_iter().flatten().chain(known.elsewhere.iter().map(String::as_str)).collect();
-    let notes = if notes.is_empty() { String::new() } else { format!(" ({})", notes.join(", ")) };
-    let cure = redact(&format!("{}{notes}", wording::quoted(&known.fix.cure.text(), 200)));
-    Redacted::joined([&redact(&wording::short_error(message, 44)), &cure], ": ")
+    /// An error that a recipe gets past needs no other word, and an old cure for it may lead astray.
+    fn add_traps(&mut self, traps: Vec<Trap>, recipes: &[Recipe], place: &dyn Fn() -> Place) {
+        let here = LazyCell::new(place);
+        let (mut faults, mut fixes) = (Vec::new(), Vec::new());
+        for trap in traps {
+            let is_answered =
+                |fault: &String| faults.contains(fault) || self.recipes.iter().any(|told| told.got_past(fault));
+            let has_room = faults.len() < MOST_WARNINGS;
+            match trap {
+                Trap::LintRules(rules) => drop(self.bulletin.add(redact(&lines::lint_rules(&rules)))),
+                Trap::Pitfall(pitfall) if has_room && !is_answered(&pitfall.key) => {
+                    let key = pitfall.key.clone();
+                    let Some(warning) = pitfall.warning(&|| here.clone(), self.checkout, self.now) else { continue };
+                    let is_set_up = warning.prepares && recipes.iter().any(|recipe| recipe.got_past(&key));
+                    if !is_set_up && !fixes.contains(&warning.fix) && self.bulletin.add(warning.line) {
+                        faults.push(key);
+                        fixes.push(warning.fix);
+                    }
+                }
+                Trap::DeadEnd(dead_end) if has_room && !is_answered(&dead_end.fault) => {
+                    let is_there_now = dead_end.is_missing && self.checkout.lookup.has_program(&dead_end.command);
+                    if !is_there_now && self.bulletin.add(redact(&lines::dead_end(&dead_end))) {
+                        faults.push(dead_end.fault);
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
 }

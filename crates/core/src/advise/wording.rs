@@ -9,17 +9,17 @@ use crate::shell;
 use crate::tools::Risk;
 
 pub const ADVICE_LIMIT: usize = 700;
-pub const BRIEF_LIMIT: usize = 1200;
+pub const BRIEF_LIMIT: usize = 1600;
 const BULLET: &str = "\n- ";
 
 /// A heading and a list that never passes its limit. A line that does not fit is left out whole.
-pub struct Note {
+pub struct Bulletin {
     heading: Redacted,
     lines: Vec<Redacted>,
     room: usize,
 }
 
-impl Note {
+impl Bulletin {
     pub fn new(heading: &str, limit: usize) -> Self {
         let heading = redact(&format!("Moth: {heading}"));
         Self { room: limit.saturating_sub(heading.chars().count()), heading, lines: Vec::new() }
@@ -32,8 +32,14 @@ impl Note {
     }
 
     pub fn add(&mut self, line: Redacted) -> bool {
-        let Some(room) = self.room.checked_sub(line.chars().count() + BULLET.len()) else { return false };
-        self.lines.push(line);
+        self.add_all([line])
+    }
+
+    /// Adds all of the lines, or none.
+    pub fn add_all<const N: usize>(&mut self, lines: [Redacted; N]) -> bool {
+        let length = lines.iter().map(|line| line.chars().count() + BULLET.len()).sum();
+        let Some(room) = self.room.checked_sub(length) else { return false };
+        self.lines.extend(lines);
         self.room = room;
         true
     }

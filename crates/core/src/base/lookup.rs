@@ -23,6 +23,10 @@ pub trait Lookup {
     fn programs(&self) -> Vec<String>;
     /// The drive letters that exist. Empty except on Windows.
     fn drives(&self) -> Vec<char>;
+    /// The user's home folder.
+    fn home(&self) -> Option<String> {
+        None
+    }
     /// Whether an answer has been cut short, so that "only one candidate" can no longer be believed.
     fn is_spent(&self) -> bool {
         false

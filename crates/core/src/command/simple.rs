@@ -150,6 +150,13 @@ impl Command {
         own || self.tools().any(|tool| tool.goes_by(name))
     }
 
+    /// An export or an activation, which later commands run under.
+    pub fn sets_environment(&self) -> bool {
+        self.role == Role::Shell
+            && (self.has(Trait::Exports)
+                || !self.has(Trait::Assigns) && self.operands().next().is_some() && !self.has(Trait::Plumbing))
+    }
+
     /// A poll or a wait, whose result may change by itself.
     pub fn waits(&self) -> bool {
         let polls = |usage: &Usage| usage.role == Role::Wait || usage.has(Trait::Polls);

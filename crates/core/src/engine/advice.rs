@@ -1,15 +1,19 @@
 //! Chooses what to say after a failure: a fix or a correction at once, the remedy the second time, then only news.
 
+use crate::advise::missing_set_up::MissingSetUp;
+use crate::advise::playbook_lines;
 use crate::advise::recall::Recall;
-use crate::advise::wording::{self, Note};
+use crate::advise::wording::{self, Bulletin};
 use crate::diagnose::Confidence;
 use crate::diagnose::Diagnosis;
-use crate::event::{Evidence, Reply};
+use crate::event::{Evidence, Reply, ToldFix};
 use crate::memory::session::Met;
 use crate::redact::{Redacted, redact};
 
 /// What could be said about a failure.
+#[derive(Default)]
 pub(super) struct Help {
+    pub set_up: Option<MissingSetUp>,
     pub recall: Recall,
     pub corrected: Option<Redacted>,
     /// The line that tells the corrected command, or the nearest real path.
@@ -29,7 +33,7 @@ pub(super) struct Occasion {
 
 impl Help {
     pub fn has_proven_fix(&self) -> bool {
-        self.recall.fixes.iter().any(|known| known.fix.evidence != Evidence::Stated)
+        self.set_up.is_some() || self.recall.fixes.iter().any(|known| known.fix.evidence != Evidence::Stated)
     }
 
     pub fn advise(self, diagnosis: &Diagnosis, occasion: Occasion, met: &mut Met) -> Reply {
@@ -38,9 +42,23 @@ impl Help {
         let again = met.count >= 2 && (occasion.looping || occasion.worth_repeating);
         // The second occurrence repeats the best help once, in case it went unread.
         let second = again && met.count == 2;
-        let mut note = Note::about(&observation.key_line, met.count >= 2, occasion.room);
+        let mut note = Bulletin::about(&observation.key_line, met.count >= 2, occasion.room);
         let mut reply = Reply { fingerprint: Some(observation.fingerprint.clone()), ..Reply::default() };
-        let mut tell = |note: &mut Note, known| {
+        if let Some(MissingSetUp { recipe, missing, cure, .. }) = &self.set_up {
+            let lacks = redact(&format!("It needs {missing} not there now."));
+            let fix = Redacted::joined([&redact("Fix:"), cure, &redact("(a record of what worked here)")], " ");
+            if note.add_all([lacks.clone(), fix]) {
+                reply.fixes.push(ToldFix {
+                    text: cure.clone(),
+                    evidence: Evidence::Observed,
+                    worked: recipe.sessions.count,
+                    failed: 0,
+                });
+            } else {
+                note.add_all([lacks, redact(playbook_lines::WHERE_THE_SET_UP_IS)]);
+            }
+        }
+        let mut tell = |note: &mut Bulletin, known| {
             let (line, told) = wording::fix_line(known);
             reply.fixes.extend(note.add(line).then_some(told));
         };

@@ -3,6 +3,8 @@
 use super::before_call::may_write;
 use super::errors::{CallError, Ended};
 use super::failure::Failed;
+use super::known_failures::Review;
+use super::recipes::Worked;
 use super::{HOOK_TEXT_LIMIT, Turn, admit, other_tools};
 use crate::advise::wording::ADVICE_LIMIT;
 use crate::base::{digest, push_bounded, text};
@@ -41,8 +43,29 @@ impl<M: Memory> Turn<'_, M> {
         }
         let (command, line) = (command.as_ref(), line.as_ref());
         let ended = Ended { call, command, line, output: &output, exit_code: result.exit_code, cwd: &cwd };
+        let review = match line.zip(steps.as_ref()) {
+            Some((line, steps)) => self.review(line, steps, &output)?,
+            None => Review::default(),
+        };
+        let errors = match &steps {
+            Some(steps) => self.errors_in(&ended, &steps.failures),
+            None => Vec::from_iter(failed.then(|| self.diagnose(&ended, None, output.clone()))),
+        };
+        match line.zip(steps.as_ref()) {
+            Some((line, steps)) => {
+                self.follow_recipes(&Worked {
+                    line,
+                    steps,
+                    review: &review,
+                    errors: &errors,
+                    seconds: result.seconds,
+                })?;
+            }
+            None if failed => {}
+            None => other_tools::follow_in_trail(&mut self.session.trail, call, &cwd, self.scene.root),
+        }
         if failed {
-            return self.after_failure(&ended, steps.as_ref(), status, &key);
+            return self.after_failure(&ended, steps.as_ref(), status, &key, (&errors, &review));
         }
         self.memory.end_streak(&key)?;
         let insights = self.follow(&ended, steps.as_ref(), status, &[]);
@@ -84,17 +107,17 @@ impl<M: Memory> Turn<'_, M> {
         steps: Option<&Steps>,
         status: CallStatus,
         key: &str,
+        (errors, review): (&[CallError], &Review),
     ) -> Result<Reply, M::Error> {
-        let errors: Vec<CallError> = match steps {
-            Some(steps) => self.errors_in(ended, &steps.failures),
-            None => vec![self.diagnose(ended, None, ended.output.clone())],
-        };
         let met: Vec<MetError> = errors.iter().map(|error| self.as_met(ended, error)).collect();
         let insights = self.follow(ended, steps, status, &met);
-        let in_vain = self.apply(insights, &errors)?;
+        let in_vain = self.apply(insights, errors)?;
         let waits = ended.line.map_or_else(|| other_tools::waits(&ended.call.tool), CommandLine::waits);
-        let may_pass = waits || status == CallStatus::TimedOut || errors.iter().any(|error| error.diagnosis.may_pass());
-        let mut reply = Reply::default();
+        let mut reply = self.tell_verdicts(review, ended)?;
+        let may_pass = waits
+            || status == CallStatus::TimedOut
+            || !reply.flaky.is_empty()
+            || errors.iter().any(|error| error.diagnosis.may_pass());
         for (position, (error, met)) in errors.iter().zip(&met).enumerate() {
             let is_against_it = |(fingerprint, _): &&(String, String)| *fingerprint == met.symptom.fingerprint;
             let failed = Failed {
@@ -106,6 +129,7 @@ impl<M: Memory> Turn<'_, M> {
                 leads: position == 0,
                 throwaway: ended.line.is_some() && self.session.journal.is_throwaway(&met.target),
                 may_pass,
+                is_old: review.of_step(error.step).is_some_and(|judged| judged.verdicts.has_only_known()),
                 tried: in_vain.iter().filter(is_against_it).map(|(_, attempt)| attempt.clone()).collect(),
                 room: ADVICE_LIMIT.saturating_sub(reply.context.as_ref().map_or(0, |told| told.chars().count() + 1)),
             };
@@ -116,6 +140,7 @@ impl<M: Memory> Turn<'_, M> {
 
     pub(super) fn job_ended(&mut self, call: &str, result: &CallResult) -> Result<Reply, M::Error> {
         self.note_change("")?;
+        self.session.trail.changes.note_anything();
         let started_by = digest::of(&[call]);
         let Some(index) = self.session.jobs.iter().position(|job| job.call == started_by) else {
             return Ok(Reply::default());

@@ -4,6 +4,7 @@ use super::advice::{Help, Occasion};
 use super::errors::Ended;
 use super::{Turn, admit};
 use crate::advise::correct::{self, Attempt};
+use crate::advise::missing_set_up::MissingSetUp;
 use crate::advise::recall::Recall;
 use crate::advise::wording;
 use crate::diagnose::Diagnosis;
@@ -28,6 +29,8 @@ pub(super) struct Failed<'a> {
     pub throwaway: bool,
     /// The call may end differently with nothing changed.
     pub may_pass: bool,
+    /// All its failing tests and findings are known to be old or flaky.
+    pub is_old: bool,
     /// What was done since the error was last met.
     pub tried: Vec<String>,
     /// How many characters are left for it in the reply.
@@ -55,7 +58,8 @@ impl<M: Memory> Turn<'_, M> {
         let looping = failed.leads && self.extend_streak(&failed, &help, flaky)?;
 
         let (has_proven_fix, tried) = (help.has_proven_fix(), failed.tried);
-        let worth_repeating = failed.leads && deserves_advice && failed.diagnosis.identifies_a_fault();
+        let worth_repeating =
+            failed.leads && deserves_advice && !failed.is_old && failed.diagnosis.identifies_a_fault();
         let occasion = Occasion { looping, worth_repeating, tried, room: failed.room };
         let mut reply =
             help.advise(failed.diagnosis, occasion, self.session.met(&observation.fingerprint, &self.agent));
@@ -65,7 +69,9 @@ impl<M: Memory> Turn<'_, M> {
                 self.memory.tally(Tally::Advised, self.scene.now)?;
             }
         }
-        if let Some(lesson) = lesson.as_mut().filter(|_| failed.leads && deserves_advice && !has_proven_fix) {
+        if let Some(lesson) =
+            lesson.as_mut().filter(|_| failed.leads && deserves_advice && !has_proven_fix && !failed.is_old)
+        {
             reply.remedy_request = self.ask_model(lesson, failed.diagnosis)?;
         }
         Ok(reply)
@@ -94,6 +100,11 @@ impl<M: Memory> Turn<'_, M> {
     fn help(&mut self, failed: &Failed<'_>, deserves_advice: bool) -> Result<Help, M::Error> {
         let (scene, diagnosis, Failure { command, line, output, exit_code, .. }) =
             (self.scene, failed.diagnosis, failed.failure);
+        let remedy = wording::remedy_line(&diagnosis.explanation.fix, diagnosis.explanation.from_project);
+        if let Some(set_up) = self.missing_set_up(failed)? {
+            // A cure for this one error would only lead to the next.
+            return Ok(Help { set_up: Some(set_up), remedy, ..Help::default() });
+        }
         let mut recall = if deserves_advice && diagnosis.identifies_a_fault() {
             Recall::of(self.memory, diagnosis, line, &|| (scene.place)(&failed.met.target.folder), scene.now)?
         } else {
@@ -120,8 +131,17 @@ impl<M: Memory> Turn<'_, M> {
             (_, _, Some(path)) => Some(format!("The nearest real path is {}", wording::quoted(&path, 300))),
             _ => None,
         };
-        let remedy = wording::remedy_line(&diagnosis.explanation.fix, diagnosis.explanation.from_project);
-        Ok(Help { recall, corrected, correction, remedy })
+        Ok(Help { set_up: None, recall, corrected, correction, remedy })
+    }
+
+    /// Unless this agent has been told of it.
+    fn missing_set_up(&mut self, failed: &Failed<'_>) -> Result<Option<MissingSetUp>, M::Error> {
+        let Some((line, step)) = failed.failure.line.zip(failed.failure.step).filter(|_| failed.leads) else {
+            return Ok(None);
+        };
+        let set_up =
+            MissingSetUp::behind(self.memory, failed.diagnosis, Some(&line.commands[step]), self.scene.checkout())?;
+        Ok(set_up.filter(|set_up| self.session.trail.is_news(&format!("{}{}", self.agent, set_up.cure))))
     }
 
     /// Returns whether the same call has just failed in the same way.

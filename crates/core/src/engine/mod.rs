@@ -6,8 +6,10 @@ mod before_call;
 mod credit;
 mod errors;
 mod failure;
+mod known_failures;
 mod model_remedy;
 mod other_tools;
+mod recipes;
 
 use crate::advise::start_brief;
 use crate::base::lookup::Lookup;
@@ -21,6 +23,7 @@ use crate::learn::Deed;
 use crate::memory::fix::Place;
 use crate::memory::session::Session;
 use crate::memory::{LogEntry, Memory, Speech};
+use crate::playbook::Checkout;
 use crate::redact::{Redacted, redact};
 use crate::tools::LazyTools;
 
@@ -46,6 +49,18 @@ pub struct Scene<'a> {
 impl Scene<'_> {
     pub fn surroundings<'a>(&'a self, cwd: &'a str) -> Surroundings<'a> {
         Surroundings { root: self.root, cwd, lookup: self.lookup, tools: self.tools }
+    }
+
+    pub fn checkout(&self) -> Checkout<'_> {
+        Checkout { root: self.root, lookup: self.lookup }
+    }
+
+    /// What a new session in this folder is told.
+    pub fn brief<M: Memory>(&self, memory: &M, cwd: &str) -> Result<Option<Redacted>, M::Error> {
+        if !self.settings.brief {
+            return Ok(None);
+        }
+        start_brief::compose(memory, self.checkout(), &|| (self.place)(cwd), self.now)
     }
 }
 
@@ -74,6 +89,7 @@ pub fn handle<M: Memory>(event: &Event, memory: &M, scene: &Scene<'_>) -> Result
         Happening::Prompt { brief } => {
             turn.note_change("")?;
             turn.session.journal.note(&turn.agent, Deed::Unseen);
+            turn.session.trail.changes.note_anything();
             if *brief && !turn.session.briefed { turn.brief()? } else { Reply::default() }
         }
         Happening::AfterCall(call, result) => turn.after_call(call, result, &event.cwd)?,
@@ -107,7 +123,7 @@ impl<M: Memory> Turn<'_, M> {
             return Ok(Reply::default());
         }
         self.session.briefed = true;
-        let context = start_brief::compose(self.memory, &|| (self.scene.place)(&self.event.cwd), self.scene.now)?;
+        let context = self.scene.brief(self.memory, &self.event.cwd)?;
         if let Some(text) = &context {
             self.log(Speech::Brief, None, None, text)?;
         }

@@ -2,7 +2,7 @@
 
 use super::{Turn, admit};
 use crate::advise::recall::Pool;
-use crate::advise::wording::{self, ADVICE_LIMIT, Note};
+use crate::advise::wording::{self, ADVICE_LIMIT, Bulletin};
 use crate::base::{push_bounded, text};
 use crate::diagnose::Diagnosis;
 use crate::event::{Evidence, RemedyRequest, Reply};
@@ -50,7 +50,7 @@ impl<M: Memory> Turn<'_, M> {
         let Some(fingerprint) = self.session.untold.pop() else { return Ok(Reply::default()) };
         let open = |lesson: &Lesson| lesson.status == Status::Open;
         let Some(lesson) = self.memory.lesson(&fingerprint)?.filter(open) else { return Ok(Reply::default()) };
-        let mut note = Note::about(&lesson.message, false, ADVICE_LIMIT);
+        let mut note = Bulletin::about(&lesson.message, false, ADVICE_LIMIT);
         let mut pool = Pool::default();
         pool.add_lesson(lesson, true);
         let mut reply = Reply::default();

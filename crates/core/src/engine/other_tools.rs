@@ -6,6 +6,7 @@ use super::admit;
 use crate::base::{digest, paths};
 use crate::event::{Call, Kind};
 use crate::learn::{Deed, Insight, Invocation, Journal, Sighting};
+use crate::playbook::Trail;
 use crate::redact::redact;
 use crate::steps::CallStatus;
 
@@ -66,4 +67,36 @@ pub(super) fn follow(
         _ => {}
     }
     insights
+}
+
+/// Notes what a call that did not fail may have changed.
+pub(super) fn follow_in_trail(trail: &mut Trail, call: &Call, cwd: &str, root: &str) {
+    match call.kind {
+        Kind::Edit | Kind::Write => {
+            let files: Vec<String> = call.paths().take(8).map(|path| paths::join(cwd, &admit(path))).collect();
+            // An agent keeps its plans and memories outside the checkout.
+            if !files.is_empty()
+                && files.iter().all(|file| !paths::stays_within(root, file))
+                && paths::stays_within(root, cwd)
+            {
+                return trail.changes.note_anything();
+            }
+            let may_add = call.kind == Kind::Write || call.argument("old_string").is_none_or(str::is_empty);
+            files.iter().filter(|_| may_add).for_each(|file| trail.changes.note_written(file));
+            trail.changes.note_edit();
+            trail.attempts.note_edit();
+        }
+        Kind::Other | Kind::Shell if may_edit(&call.tool) => trail.changes.note_edit(),
+        Kind::Other | Kind::Shell if !is_bookkeeping(&call.tool) => trail.changes.note_anything(),
+        _ => {}
+    }
+}
+
+/// A tool that Moth does not know may edit, unless its name says that it reads, plans or asks.
+fn may_edit(tool: &str) -> bool {
+    let name = tool.to_lowercase();
+    let harmless =
+        ["read", "search", "fetch", "list", "get", "view", "find", "plan", "ask", "skill", "taskcreate", "taskupdate"];
+    let writes = ["edit", "write", "replace", "patch", "insert"].iter().any(|sign| name.contains(sign));
+    !is_bookkeeping(tool) && (writes || !harmless.iter().any(|sign| name.contains(sign)))
 }

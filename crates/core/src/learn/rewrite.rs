@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::invocation::{Invocation, bare, family, is_flag, is_verb, unversioned};
 use crate::command::{Command, CommandLine, Placement, Word};
+use crate::diagnose::rules::Origin;
 use crate::redact::{MARK, Redacted, redact};
 use crate::tools::Risk;
 
@@ -185,6 +186,31 @@ impl Rewrite {
             !is_prefix && words.windows(2).any(|pair| pair[0].span == pair[1].span && touches(&pair[0]))
         };
         self.changes.iter().map(|change| edit(change).filter(|(span, _)| !splits_a_variable(span))).collect()
+    }
+
+    /// The shortest command that it could give.
+    pub fn on_its_head(&self) -> Option<Redacted> {
+        let head = self.head.join(" ");
+        match &self.changes[..] {
+            [Change::Launcher { to, .. } | Change::Opening { to, .. }] => Some(redact(&to.join(" "))),
+            [Change::Folder(_)] => Some(redact(&head)),
+            _ => self.apply(&CommandLine::of(&head)),
+        }
+    }
+
+    /// Whether it leaves the verb and its target alone, and only changes how the command is written or started.
+    pub fn only_mends_usage(&self, origin: Origin) -> bool {
+        let head = CommandLine::of(&self.head.join(" "));
+        let holds_back =
+            |flag: &str| head.commands.iter().any(|command| command.usage.lists(|form| &form.narrowing_flags, flag));
+        let is_bare_flag = |word: &String| is_flag(word) && !word.contains('=') && !holds_back(word);
+        self.changes.iter().all(|change| match change {
+            Change::Launcher { from, to } => from.len() == 1 && to.len() == 1 && family(&from[0]) == family(&to[0]),
+            Change::Remove(words) => origin == Origin::Usage && !words.iter().any(|word| holds_back(word)),
+            Change::Swap { from, to } => origin == Origin::Usage && is_bare_flag(from) && is_bare_flag(to),
+            Change::Folder(folder) => folder == ".",
+            Change::Prefix(_) | Change::Opening { .. } | Change::Add { .. } => false,
+        })
     }
 
     pub(super) fn only_relaunches(&self) -> bool {

@@ -41,6 +41,10 @@ pub enum Refusal {
         lesson: String,
     },
 
+    EmptyNote,
+    NoteTooLong,
+    TooManyNotes,
+
     EmptyBan,
     BanTooLong,
     SecretInBan,

@@ -13,6 +13,7 @@ use crate::guard::Streak;
 use crate::memory::fix::{Cure, Place};
 use crate::memory::lesson::Lesson;
 use crate::memory::session::Session;
+use crate::playbook::{Among, Entry, Shelf};
 use crate::redact::Redacted;
 
 /// One worktree's view of the store, within one transaction.
@@ -25,6 +26,13 @@ pub trait Memory {
     /// The ids of the fixes that a user has removed for good from this error.
     fn forgotten(&self, fingerprint: &str) -> Result<Vec<String>, Self::Error>;
     fn team_records(&self, which: Query<'_>) -> Result<Vec<TeamRecord>, Self::Error>;
+
+    /// An entry of the playbook. Those that are past their shelf's life are not found.
+    fn entry<E: Entry>(&self, shelf: Shelf, id: &str) -> Result<Option<E>, Self::Error>;
+    fn entries<E: Entry>(&self, shelf: Shelf, among: Among) -> Result<Vec<E>, Self::Error>;
+    /// Does nothing if a user has forgotten it.
+    fn save_entry<E: Entry>(&self, entry: &E) -> Result<(), Self::Error>;
+    fn drop_entry(&self, shelf: Shelf, id: &str) -> Result<(), Self::Error>;
 
     /// Notes the error that a call last met, for whichever session sees that call pass.
     fn await_pass(&self, call: &str, fingerprint: &str) -> Result<(), Self::Error>;

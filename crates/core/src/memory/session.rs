@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::push_bounded;
 use crate::learn::Journal;
+use crate::playbook::Trail;
 use crate::redact::Redacted;
 use crate::steps::reports::Failing;
 
@@ -11,6 +12,7 @@ use crate::steps::reports::Failing;
 #[serde(default)]
 pub struct Session {
     pub journal: Journal,
+    pub trail: Trail,
     pub briefed: bool,
     met: Vec<Met>,
     /// Digests of the ids of failed calls, since clients report some twice.
@@ -76,6 +78,7 @@ impl Session {
     /// After compaction, the model no longer has it.
     pub fn forget_what_was_said(&mut self) {
         self.met.iter_mut().for_each(|met| met.said.clear());
+        self.trail.forget_what_was_said();
     }
 
     pub fn note_provisional(&mut self, fingerprint: &str, fix: &str) {

@@ -184,6 +184,8 @@ pub struct Form {
     /// At most so many operands follow the verb.
     #[serde(skip_serializing_if = "is_default")]
     pub most_operands: Option<usize>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub least_operands: usize,
     /// Earlier forms have given it one of these roles.
     #[serde(skip_serializing_if = "is_default")]
     pub roles: Vec<Role>,
@@ -217,6 +219,9 @@ pub struct Form {
     /// It also runs a command, on files that it finds or is given.
     #[serde(skip_serializing_if = "is_default")]
     pub also_runs: Option<Launch>,
+    /// The environment or build folder that it fills or works from. That of the last form counts.
+    #[serde(skip_serializing_if = "is_default")]
+    pub product: Option<ProductRule>,
 
     // How their flags are read.
     #[serde(skip_serializing_if = "is_default")]
@@ -224,6 +229,9 @@ pub struct Form {
     /// Their value is the folder in which it works.
     #[serde(skip_serializing_if = "is_default")]
     pub folder_flags: Vec<String>,
+    /// Their value picks one package of a workspace.
+    #[serde(skip_serializing_if = "is_default")]
+    pub package_flags: Vec<String>,
     /// Their value is code to run.
     #[serde(skip_serializing_if = "is_default")]
     pub code_flags: Vec<String>,
@@ -246,6 +254,35 @@ pub struct Form {
     // How they are corrected.
     #[serde(skip_serializing_if = "is_default")]
     pub mends: Vec<Mend>,
+}
+
+/// How to find a call's environment or build folder. The keys are tried in this order.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ProductRule {
+    /// Flags and variables whose value is the folder, or a program in it.
+    pub flags: Vec<String>,
+    /// Flags whose value is the name of an environment.
+    pub name_flags: Vec<String>,
+    pub operand: Option<ProductOperand>,
+    /// It works in the environment that it is started from, or that is active.
+    pub active: bool,
+    /// Where it goes by default: the first of these that exists, or else `name`, or else the first.
+    pub folders: Vec<String>,
+    /// Stands for an environment that the tool keeps in a place of its own.
+    pub name: Option<String>,
+    /// Every tool of the stack finds it without being told.
+    pub shared: bool,
+}
+
+/// What a call's first operand says of its product.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ProductOperand {
+    /// It is the folder, or a program in it.
+    Folder,
+    /// It is a name, unless it has a slash.
+    Name,
 }
 
 /// A fixed correction: an argument is replaced, dropped, or added after the verb.

@@ -146,12 +146,26 @@ pub enum Trait {
     Records,
     /// Puts the work in progress aside.
     Stashes,
+    /// Brings back what was put aside.
+    Unstashes,
     /// Undoes changes, or checks out other code.
     Reverts,
     /// Asks for help or a version.
     AsksHelp,
     /// It is Moth, which quotes errors that are not happening.
     Moth,
+
+    // In the playbook.
+    /// What it checks is types, and not style.
+    ChecksTypes,
+    /// Makes its product, where other calls only add to it.
+    MakesProduct,
+    /// Prepares a checkout for its first build.
+    Configures,
+    /// Fetches and builds what it needs, so no other call of its tool has to come first.
+    SelfSufficient,
+    /// Changes which packages the project depends on.
+    ChangesDependencies,
 }
 
 /// Which of a command's operands are the files that it writes.

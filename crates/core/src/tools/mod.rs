@@ -14,7 +14,9 @@ mod usage;
 use std::ops::Deref;
 use std::sync::Arc;
 
-pub use format::{ANY_PROGRAM, Example, Form, Launch, Mend, Scripts, StandIn, Tool, parse};
+pub use format::{
+    ANY_PROGRAM, Example, Form, Launch, Mend, ProductOperand, ProductRule, Scripts, StandIn, Tool, parse,
+};
 pub use kinds::{Corrector, Edits, Output, Reach, Risk, Role, ScriptFormat, Trait};
 pub use manifest::Script;
 pub use usage::Usage;

@@ -186,6 +186,19 @@ pub fn job_of_script(name: &str) -> Option<(Role, Reach)> {
     Some((role, Reach::Checkout))
 }
 
+/// Whether a script that checks is named for checking types.
+pub fn speaks_of_types(name: &str) -> bool {
+    words_of(name).iter().any(|word| ["type", "types", "typecheck", "typing"].contains(&word.as_str()))
+}
+
+/// Whether a script's or a folder's name says "the tests", and nothing of which.
+pub fn stands_for_all_tests(name: &str) -> bool {
+    let is_general =
+        |word: &String| ["test", "tests", "runtests", "spec", "specs", "run", "all"].contains(&word.as_str());
+    let words = words_of(name);
+    !words.is_empty() && words.iter().all(is_general)
+}
+
 /// In lower case. `testDebugUnit`, `test:unit` and `test_unit` all start with `test`.
 fn words_of(name: &str) -> Vec<String> {
     let mut spaced = String::new();

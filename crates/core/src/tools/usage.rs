@@ -70,6 +70,7 @@ impl Usage {
                 && !form.unless_roles.contains(&self.role)
                 && (known || !form.known)
                 && form.most_operands.is_none_or(|most| self.operands.len() <= most)
+                && self.operands.len() >= form.least_operands
                 && [&form.with, &form.and_with].iter().all(|wanted| wanted.is_empty() || holds(wanted))
                 && (form.without.is_empty() || !holds(&form.without));
             if matches {
@@ -188,7 +189,7 @@ fn unclustered(tool: &Tool) -> pattern::Spelling {
 }
 
 fn takes_value(tool: &Tool, form: &Form, flag: &str) -> bool {
-    let lists = [&form.value_flags, &form.folder_flags, &form.code_flags];
+    let lists = [&form.value_flags, &form.folder_flags, &form.package_flags, &form.code_flags];
     !flag.contains('=') && lists.iter().any(|list| unclustered(tool).matches_any(list, flag))
 }
 

@@ -5,6 +5,7 @@ use moth_core::guard::Streak;
 use moth_core::memory::lesson::Lesson;
 use moth_core::memory::session::Session;
 use moth_core::memory::{LogEntry, Memory, Query, Tally, TeamRecord};
+use moth_core::playbook::{Among, Entry, Shelf};
 use moth_core::redact::Redacted;
 use rusqlite::params;
 
@@ -94,6 +95,22 @@ impl Memory for Ledger<'_> {
                 bodies(self.connection, &select(filter), [self.root])
             }
         }
+    }
+
+    fn entry<E: Entry>(&self, shelf: Shelf, id: &str) -> Result<Option<E>> {
+        self.read_entry(shelf, id)
+    }
+
+    fn entries<E: Entry>(&self, shelf: Shelf, among: Among) -> Result<Vec<E>> {
+        self.read_entries(shelf, among)
+    }
+
+    fn save_entry<E: Entry>(&self, entry: &E) -> Result<()> {
+        self.write_entry(entry)
+    }
+
+    fn drop_entry(&self, shelf: Shelf, id: &str) -> Result<()> {
+        self.delete_entry(shelf, id)
     }
 
     fn await_pass(&self, call: &str, fingerprint: &str) -> Result<()> {

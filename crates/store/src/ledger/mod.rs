@@ -4,6 +4,7 @@ mod guard;
 mod history;
 mod lessons;
 mod memory;
+mod playbook;
 mod records;
 mod upkeep;
 pub(crate) mod words;

@@ -73,6 +73,7 @@ impl Ledger<'_> {
             self.delete_streaks("time > ?", [tomorrow])?;
             self.execute("DELETE FROM sessions WHERE time > ?", [tomorrow])?;
         }
+        self.prune_playbook(trusted)?;
         crate::team::index::drop_vanished_worktrees(self)?;
         for (table, most, order) in COUNTS {
             if self.connection.query_row(&format!("SELECT count(*) FROM {table}"), [], |row| row.get::<_, u32>(0))?

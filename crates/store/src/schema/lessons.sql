@@ -35,10 +35,20 @@ CREATE TABLE lessons(
 CREATE INDEX lessons_kin ON lessons(kin) WHERE kin IS NOT NULL;
 CREATE INDEX lessons_pitfall ON lessons(pitfall) WHERE pitfall > 0;
 
--- The fixes that a user has removed from an error for good.
+-- What works here and what does not, and people's notes. All worktrees share it.
+CREATE TABLE playbook(
+    shelf  TEXT,    -- 'recipes', 'dead_ends', 'lint_rules' or 'notes'; for a known failure, its job's name
+    id     TEXT,
+    weight INTEGER, -- its claim to a place in the start brief; 0 for none
+    time   REAL,    -- when it was last borne out
+    body   TEXT,    -- Recipe, DeadEnd, LintRule, Note or KnownFailure
+    PRIMARY KEY(shelf, id)
+) STRICT, WITHOUT ROWID;
+
+-- The fixes that a user has removed from an error for good, and the entries of the playbook.
 CREATE TABLE forgotten(
-    fingerprint TEXT,
-    fix         TEXT, -- the fix's id
+    fingerprint TEXT, -- or the entry's id
+    fix         TEXT, -- the fix's id, or the entry's substance
     excerpt     TEXT, -- gives the fingerprint again when the algorithm changes; may be empty
     PRIMARY KEY(fingerprint, fix)
 ) STRICT, WITHOUT ROWID;

@@ -88,3 +88,7 @@ DROP TABLE old;
 CREATE INDEX team_fingerprint ON team(root, fingerprint, worked);
 CREATE INDEX team_written_as ON team(written_as) WHERE written_as IS NOT NULL;
 CREATE INDEX team_kin ON team(kin) WHERE kin IS NOT NULL;
+
+CREATE TABLE playbook(
+    shelf TEXT, id TEXT, weight INTEGER, time REAL, body TEXT, PRIMARY KEY(shelf, id)
+) STRICT, WITHOUT ROWID;

@@ -1,0 +1,79 @@
+//! Finds the set-up whose absence explains a failure.
+
+use super::playbook_lines;
+use crate::base::scan::Scan;
+use crate::command::Command;
+use crate::diagnose::Diagnosis;
+use crate::diagnose::rules::Origin;
+use crate::memory::Memory;
+use crate::playbook::{Among, Checkout, Fault, Recipe, SetUpStep, Shelf, Target};
+use crate::redact::{Redacted, redact};
+
+/// How errors say that a program, a file or a module is not there.
+const ABSENCE: [&str; 9] = [
+    "not found",
+    "o such file",
+    "annot find",
+    "ould not find",
+    "ould not locate",
+    "o module named",
+    "not recognized",
+    "ailed to resolve",
+    "does not exist",
+];
+
+pub struct MissingSetUp {
+    pub recipe: Recipe,
+    /// What is not there, in words that go on "… not there now".
+    pub missing: String,
+    /// Its steps that are to be done, each as it is run from the root.
+    pub commands: Vec<Redacted>,
+    /// What to do, in one line.
+    pub cure: Redacted,
+}
+
+impl MissingSetUp {
+    /// `command` is the one that failed, if that is known.
+    pub fn behind<M: Memory>(
+        memory: &M,
+        diagnosis: &Diagnosis,
+        command: Option<&Command>,
+        checkout: Checkout<'_>,
+    ) -> Result<Option<Self>, M::Error> {
+        let (error, fault) = (&diagnosis.observation.key_line, Fault { diagnosis }.key());
+        if diagnosis.explanation.origin != Origin::Environment && !error.has_any(&ABSENCE) {
+            return Ok(None);
+        }
+        let target = command.and_then(|command| Target::of(command, checkout));
+        let explains_it = |recipe: &Recipe| {
+            let is_its_job = target.as_ref().is_some_and(|target| target.overlaps(&recipe.target));
+            let lacks_a_dependency = diagnosis.explanation.origin == Origin::Environment && error.has_any(&ABSENCE);
+            let names_it = |step: &SetUpStep| {
+                let folder = step.product.as_ref().and_then(|product| product.folder());
+                folder.is_some_and(|folder| error.contains(&format!("{}/", folder.trim_start_matches("$HOME"))))
+            };
+            let was_met = recipe.got_past(&fault) && (is_its_job || target.is_none());
+            was_met || is_its_job && lacks_a_dependency || recipe.set_up.iter().any(names_it) && error.has_any(&ABSENCE)
+        };
+        let mut recipes: Vec<Recipe> = memory.entries(Shelf::Recipes, Among::All)?;
+        recipes.retain(|recipe| !recipe.stopped && explains_it(recipe));
+        recipes.sort_by_key(|recipe| target.as_ref() != Some(&recipe.target));
+        Ok(recipes
+            .into_iter()
+            .filter(|recipe| recipe.fits(checkout))
+            .find_map(|recipe| Self::of(recipe, target.as_ref(), checkout)))
+    }
+
+    fn of(recipe: Recipe, failed: Option<&Target>, checkout: Checkout<'_>) -> Option<Self> {
+        let missing = playbook_lines::missing(&recipe, checkout)?;
+        let to_do: Vec<&SetUpStep> = recipe.steps_to_do(checkout).collect();
+        let steps = playbook_lines::steps(&to_do);
+        let cure = if failed.is_some_and(|failed| failed.overlaps(&recipe.target)) && !recipe.is_obvious() {
+            format!("Run {steps}, then `{}`", recipe.command.from_root())
+        } else {
+            format!("Run {steps} first")
+        };
+        let commands = to_do.iter().map(|step| redact(&step.command.from_root())).collect();
+        Some(Self { missing, commands, cure: redact(&cure), recipe })
+    }
+}

@@ -1,0 +1,106 @@
+//! The errors that keep recurring in a project and have a known cure, for the brief.
+
+use super::handout;
+use crate::advise::recall::{Pool, Recalled};
+use crate::advise::wording;
+use crate::command::CommandLine;
+use crate::diagnose::rules::Origin;
+use crate::event::Evidence;
+use crate::memory::fix::{Cure, Place};
+use crate::memory::{Memory, Query};
+use crate::playbook::{Checkout, Head};
+use crate::redact::{Redacted, redact};
+use crate::steps::culprit_of;
+
+/// An error and its kin.
+pub struct Pitfall {
+    /// Their kin, or else the error's fingerprint.
+    pub key: String,
+    pub sessions: u32,
+    message: Redacted,
+    origin: Origin,
+    /// The line that last met it.
+    command: Option<Redacted>,
+    pool: Pool,
+}
+
+/// A pitfall in words.
+pub struct Warning {
+    pub fix: String,
+    pub prepares: bool,
+    pub line: Redacted,
+}
+
+/// Those that several sessions have met, the most often met first.
+pub fn recurring<M: Memory>(memory: &M) -> Result<Vec<Pitfall>, M::Error> {
+    let mut pitfalls: Vec<Pitfall> = Vec::new();
+    for lesson in memory.lessons(Query::Pitfalls)? {
+        let pitfall = entry(&mut pitfalls, lesson.kin.as_ref().unwrap_or(&lesson.fingerprint), &lesson.message);
+        if pitfall.sessions == 0 {
+            (pitfall.origin, pitfall.command) = (lesson.origin, lesson.command.clone());
+        }
+        pitfall.sessions += lesson.sessions;
+        pitfall.pool.add_lesson(lesson, true);
+    }
+    for record in memory.team_records(Query::Pitfalls)? {
+        let pitfall = entry(&mut pitfalls, record.kin.as_ref().unwrap_or(&record.fingerprint), &record.message);
+        // Somebody thought it worth the team's while, which counts as recurring.
+        pitfall.sessions = (pitfall.sessions + u32::from(record.worked)).max(2);
+        pitfall.pool.add_record(record, true);
+    }
+    pitfalls.retain(|pitfall| pitfall.sessions >= 2 && !pitfall.message.is_empty());
+    pitfalls.sort_by_key(|pitfall| std::cmp::Reverse(pitfall.sessions));
+    Ok(pitfalls)
+}
+
+fn entry<'a>(pitfalls: &'a mut Vec<Pitfall>, key: &str, message: &Redacted) -> &'a mut Pitfall {
+    let index = pitfalls.iter().position(|pitfall| pitfall.key == key).unwrap_or_else(|| {
+        let (key, message) = (key.to_owned(), message.clone());
+        pitfalls.push(Pitfall {
+            key,
+            message,
+            sessions: 0,
+            origin: Origin::Code,
+            command: None,
+            pool: Pool::default(),
+        });
+        pitfalls.len() - 1
+    });
+    &mut pitfalls[index]
+}
+
+impl Pitfall {
+    /// `None` if it has no cure that may be told in advance.
+    pub fn warning(mut self, place: &dyn Fn() -> Place, checkout: Checkout<'_>, now: f64) -> Option<Warning> {
+        let recall = std::mem::take(&mut self.pool).rank(place, now);
+        let best = recall.fixes.iter().find(|known| self.may_be_told(known))?;
+        let notes = [best.from_team.then_some("team file"), wording::risk_label(best.risk)];
+        let notes: Vec<&str> = notes.into_iter().flatten().chain(best.elsewhere.iter().map(String::as_str)).collect();
+        let notes = if notes.is_empty() { String::new() } else { format!(" ({})", notes.join(", ")) };
+        let (text, error) = (best.fix.cure.text(), wording::short_error(&self.message, 100));
+        let command =
+            self.head(checkout).filter(|head| !text.contains(head.as_str()) && !error.contains(head.as_str()));
+        let error = command.map_or(error.clone(), |command| format!("`{command}` fails with {error}"));
+        let cure = redact(&format!("{}{notes}", wording::quoted(&text, usize::MAX)));
+        let prepares = matches!(best.fix.cure, Cure::Preparation { .. });
+        Some(Warning { fix: best.fix.id.clone(), prepares, line: Redacted::joined([&redact(&error), &cure], ": ") })
+    }
+
+    fn may_be_told(&self, known: &Recalled) -> bool {
+        const LONGEST_CURE: usize = 300;
+        // An edit usually stays made, so only one that had to be made again is worth knowing in advance.
+        let is_lasting = matches!(known.fix.cure, Cure::Edit { .. }) && !known.fix.is_confirmed();
+        let fits = || known.fix.cure.text().chars().count() <= LONGEST_CURE;
+        known.fix.evidence != Evidence::Stated
+            && !is_lasting
+            && fits()
+            && handout::may_brief_fix(&known.fix, self.origin)
+    }
+
+    /// The name of the command that met it.
+    fn head(&self, checkout: Checkout<'_>) -> Option<String> {
+        let line = CommandLine::of(self.command.as_ref()?);
+        let command = &line.commands[culprit_of(&line, &self.message, &self.message).filter(|_| line.understood)?];
+        Head::words_of(command, checkout).filter(|_| handout::may_be_named(command, self.origin))
+    }
+}

@@ -1,0 +1,208 @@
+//! The command that last did a job in full, with the set-up that it rests on.
+
+use serde::{Deserialize, Serialize};
+
+use super::set_up::{self, MOST_STEPS, Work};
+use super::target::Extent;
+use super::trail::Effort;
+use super::{Checkout, Entry, Fault, Presence, Product, Run, Sessions, SetUpStep, Shelf, Standalone, Target};
+use crate::base::push_bounded;
+use crate::command::Command;
+
+const FAULTS_KEPT: usize = 12;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Recipe {
+    pub id: String,
+    pub target: Target,
+    pub command: Standalone,
+    pub set_up: Vec<SetUpStep>,
+    /// How many tests passed, if the runner said.
+    pub passed: Option<u32>,
+    /// How many failed, all of them standing failures.
+    pub failed: u32,
+    pub seconds: Option<f64>,
+    pub time: f64,
+    pub sessions: Sessions,
+    /// How many failed calls it took to find.
+    pub cost: u32,
+    /// It has failed since, and not for want of its set-up.
+    pub stopped: bool,
+    extent: Extent,
+    way: String,
+    /// The way that an agent tries first, when it has not been told.
+    first_tried: Option<String>,
+    /// The errors that were met on the way to it.
+    faults: Vec<String>,
+}
+
+impl Recipe {
+    /// `None` if the run did only a part of its job, or cannot be handed out.
+    pub fn of(run: &Run<'_>, effort: Effort, seconds: Option<f64>, session: &str, time: f64) -> Option<Self> {
+        let extent = Some(run.extent()).filter(|extent| *extent > Extent::Part)?;
+        let counts = run.counts().filter(|counts| counts.passed > 0);
+        let mut sessions = Sessions::default();
+        sessions.add(session);
+        Some(Self {
+            id: run.target.id(),
+            target: run.target.clone(),
+            command: run.standalone()?,
+            set_up: effort.set_up,
+            passed: counts.map(|counts| counts.passed),
+            failed: counts.map_or(0, |counts| counts.failed),
+            seconds,
+            time,
+            sessions,
+            cost: effort.cost,
+            stopped: false,
+            extent,
+            way: run.way.clone(),
+            first_tried: effort.first_tried,
+            faults: effort.faults,
+        })
+    }
+
+    /// Whether it takes the place of what was known for its target.
+    pub fn replaces(&self, old: &Self) -> bool {
+        let runs_far_fewer = self.passed.zip(old.passed).is_some_and(|(now, before)| now < before / 2);
+        let does_less = self.extent < old.extent || runs_far_fewer && self.command != old.command;
+        let is_less_clean = self.failed > old.failed && self.way != old.way;
+        self.time >= old.time && (old.stopped || !does_less && !is_less_clean)
+    }
+
+    /// Takes over what still holds of the recipe that it replaces.
+    pub fn inherit(&mut self, old: Self, run: &Run<'_>, session: &str) {
+        let uses = run.situated.uses();
+        let is_used =
+            |step: &SetUpStep| step.product.as_ref().is_some_and(|product| uses.iter().any(|used| product.holds(used)));
+        let is_isolated = |step: &SetUpStep| matches!(step.product, Some(Product::Folder(_) | Product::Named(_)));
+        let stays_in_its_environment = old.set_up.iter().any(is_used);
+        let needs_none = !old.set_up.iter().any(is_isolated) && !run.has_own_environment();
+        let has_same_footing = self.way == old.way || stays_in_its_environment || needs_none && !old.set_up.is_empty();
+        // Another command that works at the first try, with nothing set up for it, shows that no help is needed.
+        if !has_same_footing && self.cost == 0 && self.set_up.is_empty() {
+            return;
+        }
+        if has_same_footing {
+            let has_news =
+                self.cost > 0 || self.set_up.iter().any(|step| step.work == Work::Creates) || old.set_up.is_empty();
+            let own = std::mem::take(&mut self.set_up);
+            self.set_up = if has_news { merged(old.set_up, own) } else { old.set_up };
+        }
+        if self.way == old.way {
+            (self.sessions, self.seconds) = (old.sessions, self.seconds.or(old.seconds));
+            self.sessions.add(session);
+        }
+        self.cost = self.cost.saturating_add(old.cost);
+        self.first_tried = old.first_tried.or(self.first_tried.take());
+        for fault in std::mem::replace(&mut self.faults, old.faults) {
+            if !self.faults.contains(&fault) {
+                push_bounded(&mut self.faults, fault, FAULTS_KEPT);
+            }
+        }
+    }
+
+    /// Whether this run, which did not get going, shows that the recipe no longer works.
+    pub fn is_disproved_by(&self, run: &Run<'_>, fault: Fault<'_>) -> bool {
+        let lacks_set_up = self.steps_to_do(run.situated.checkout).next().is_some() && self.has_met(fault);
+        let is_missing = self.missing(run.situated.checkout).next().is_some();
+        self.way == run.way
+            && run.extent() >= self.extent
+            && !run.has_got_going()
+            && fault.is_outside_the_code()
+            && !lacks_set_up
+            && !is_missing
+    }
+
+    /// Whether this install, which failed, is a step of its set-up.
+    pub fn has_lost_a_step(&self, command: &Command, fault: Fault<'_>, checkout: Checkout<'_>) -> bool {
+        let text = command.text();
+        let is_it =
+            |step: &SetUpStep| *step.command.text == text && *step.command.folder == checkout.shown(&command.folder);
+        // It may only have been run before the step that makes its environment.
+        let is_early =
+            |step: &SetUpStep| step.environment.as_ref().is_some_and(|it| it.presence(checkout) == Presence::Missing);
+        !fault.diagnosis.may_pass() && self.set_up.iter().any(|step| is_it(step) && !is_early(step))
+    }
+
+    /// Whether an agent would run this command without being told.
+    pub fn is_obvious(&self) -> bool {
+        self.first_tried.as_ref().is_some_and(|first| *first == self.way)
+    }
+
+    pub fn has_met(&self, fault: Fault<'_>) -> bool {
+        self.got_past(&fault.key())
+    }
+
+    /// `fault` is an error's kin, or else its fingerprint.
+    pub fn got_past(&self, fault: &str) -> bool {
+        self.faults.iter().any(|known| fault.starts_with(known))
+    }
+
+    /// The set-up that is missing on disk, or cannot be seen.
+    pub fn steps_to_do(&self, checkout: Checkout<'_>) -> impl Iterator<Item = &SetUpStep> {
+        self.set_up.iter().filter(move |step| step.presence(checkout) != Presence::There)
+    }
+
+    /// The folders that its set-up makes, and that are not there now.
+    pub fn missing(&self, checkout: Checkout<'_>) -> impl Iterator<Item = &str> {
+        let mut folders: Vec<&str> = Vec::new();
+        for product in self.set_up.iter().filter_map(|step| step.product.as_ref()) {
+            let folder = product.folder().filter(|folder| !folders.contains(&folder.as_str()));
+            folders.extend(
+                folder.filter(|_| product.presence(checkout) == Presence::Missing).map(|folder| folder.as_str()),
+            );
+        }
+        folders.into_iter()
+    }
+
+    /// Another branch may not have its package.
+    pub fn fits(&self, checkout: Checkout<'_>) -> bool {
+        let folder = Product::Folder(self.target.folder.clone());
+        let is_made = self.set_up.iter().filter_map(|step| step.product.as_ref()).any(|product| product.holds(&folder));
+        is_made || folder.presence(checkout) != Presence::Missing
+    }
+}
+
+/// An environment that has been made and filled again no longer holds what the old steps put in.
+fn merged(mut old: Vec<SetUpStep>, new: Vec<SetUpStep>) -> Vec<SetUpStep> {
+    let does = |work, product: &Option<Product>| new.iter().any(|step| step.work == work && step.product == *product);
+    let is_made_again = |step: &SetUpStep| does(Work::Creates, &step.product) && does(Work::Installs, &step.product);
+    old.retain(|step| !is_made_again(step));
+    let builds: Vec<SetUpStep> = old.extract_if(.., |step| !step.is_install()).collect();
+    let (installs, new_builds): (Vec<_>, Vec<_>) =
+        new.into_iter().partition(|step| step.is_install() && !builds.is_empty());
+    for step in installs.into_iter().chain(builds).chain(new_builds) {
+        set_up::add(&mut old, step);
+    }
+    old.split_off(old.len().saturating_sub(MOST_STEPS))
+}
+
+impl Run<'_> {
+    pub(super) fn has_own_environment(&self) -> bool {
+        matches!(self.situated.environment(), Some(Product::Folder(_) | Product::Named(_)))
+    }
+}
+
+impl Entry for Recipe {
+    fn shelf(&self) -> Shelf {
+        Shelf::Recipes
+    }
+
+    fn id(&self) -> &str {
+        &self.id
+    }
+
+    fn time(&self) -> f64 {
+        self.time
+    }
+
+    /// Without help, an agent must find out again that its failures are old.
+    fn weight(&self) -> u32 {
+        if self.stopped { 0 } else { self.cost + u32::from(self.failed > 0) }
+    }
+
+    fn substance(&self) -> &str {
+        &self.way
+    }
+}

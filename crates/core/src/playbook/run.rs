@@ -1,0 +1,146 @@
+//! One step that did a job, with what came of it.
+
+use super::product::Situated;
+use super::target::{Extent, Selection};
+use super::{Checkout, Job, Standalone, Target};
+use crate::base::digest;
+use crate::command::{Command, CommandLine, Word};
+use crate::diagnose::Diagnosis;
+use crate::diagnose::rules::Origin;
+use crate::steps::reports::{Counts, Failing, Report, Subject, Verdict};
+use crate::steps::{Outcome, Steps};
+use crate::tools::Trait;
+
+/// An error of a call, as the playbook needs it.
+#[derive(Clone, Copy)]
+pub struct Fault<'a> {
+    pub diagnosis: &'a Diagnosis,
+}
+
+impl Fault<'_> {
+    /// Shared by the wordings of one fault.
+    pub fn key(&self) -> String {
+        self.diagnosis.kin().unwrap_or_else(|| self.diagnosis.observation.fingerprint.clone())
+    }
+
+    /// Whether it lies in the set-up or in how the tool was called, where no edit of the code reaches.
+    pub fn is_outside_the_code(&self) -> bool {
+        matches!(self.diagnosis.explanation.origin, Origin::Environment | Origin::Usage)
+    }
+}
+
+pub struct Run<'a> {
+    pub(super) situated: Situated<'a>,
+    pub(super) line: &'a CommandLine,
+    pub target: Target,
+    pub outcome: Outcome,
+    pub(super) selection: Selection,
+    pub(super) reports: Vec<&'a Report>,
+    /// A digest of how it is started: the same whichever tests it picks, and whatever it prints.
+    pub(super) way: String,
+}
+
+impl<'a> Run<'a> {
+    /// `None` if the step did no job in this checkout.
+    pub fn of(
+        line: &'a CommandLine,
+        steps: &'a Steps,
+        step: usize,
+        settings: &'a [&'a Command],
+        checkout: Checkout<'a>,
+    ) -> Option<Self> {
+        let command = &line.commands[step];
+        let target = Target::of(command, checkout).filter(|_| !command.background)?;
+        let reports = steps.reports.iter().filter(|(owner, _)| *owner == step).map(|(_, report)| report).collect();
+        let way = way_of(command, settings, &target, checkout);
+        let (outcome, selection) = (steps.outcomes[step], Selection::of(command, checkout));
+        Some(Self {
+            situated: Situated { command, settings, checkout },
+            line,
+            target,
+            outcome,
+            selection,
+            reports,
+            way,
+        })
+    }
+
+    pub fn command(&self) -> &Command {
+        self.situated.command
+    }
+
+    pub(super) fn extent(&self) -> Extent {
+        self.selection.extent(self.command(), self.situated.checkout)
+    }
+
+    pub(super) fn standalone(&self) -> Option<Standalone> {
+        let Situated { command, settings, checkout } = self.situated;
+        Standalone::of(command, settings, self.line, checkout)
+    }
+
+    /// Its failing tests and findings, each with its report.
+    pub fn failing(&self) -> impl Iterator<Item = (&'a Report, &'a Failing)> + Clone {
+        self.reports.iter().flat_map(|&report| report.failing.iter().map(move |failing| (report, failing)))
+    }
+
+    /// The sum of its test reports' counts, or else of its findings', if all of those were shown.
+    pub fn counts(&self) -> Option<Counts> {
+        let subject = if self.target.job == Job::Tests { Subject::Tests } else { Subject::Findings };
+        let own = self.reports.iter().filter(|report| report.subject() == subject);
+        own.map(|report| report.counts).reduce(|sum, counts| {
+            let (sum, counts) = sum.zip(counts)?;
+            Some(Counts {
+                passed: sum.passed.saturating_add(counts.passed),
+                failed: sum.failed.saturating_add(counts.failed),
+                skipped: sum.skipped.saturating_add(counts.skipped),
+            })
+        })?
+    }
+
+    /// A runner that finds no test may still exit with 0.
+    pub fn has_passed(&self) -> bool {
+        let ran_nothing = self.target.job == Job::Tests && self.counts().is_some_and(|counts| counts.passed == 0);
+        let shows_failures = self.reports.iter().any(|report| report.verdict == Verdict::Failed);
+        self.outcome == Outcome::Passed && !ran_nothing && !shows_failures
+    }
+
+    /// Whether it got as far as judging the code.
+    pub fn has_got_going(&self) -> bool {
+        match self.target.job {
+            _ if self.has_passed() => true,
+            Job::Tests => self.counts().is_some_and(|counts| counts.passed > 0),
+            _ => self.failing().next().is_some(),
+        }
+    }
+
+    /// The same only for a run of the same tests in the same way.
+    pub(super) fn key(&self) -> String {
+        let Selection { operands, filters } = &self.selection;
+        digest::of(&[&self.way, &operands.join("\n"), &filters.join("\n")])[..8].to_owned()
+    }
+}
+
+fn way_of(command: &Command, settings: &[&Command], target: &Target, checkout: Checkout<'_>) -> String {
+    let counts = |word: &&Word| {
+        let listed = |list| command.usage.lists(list, &word.text);
+        !listed(|form| &form.cosmetic_flags) && !listed(|form| &form.narrowing_flags)
+    };
+    let launchers = command.launchers.iter().filter(|launcher| !launcher.usage.has(Trait::Watches));
+    let programs =
+        launchers.map(|launcher| launcher.at).chain([command.program_at]).filter_map(|at| command.words.get(at));
+    let exported = settings.iter().flat_map(|setting| setting.arguments());
+    let variables = command.words[..command.program_at].iter().filter(|word| word.assigned_name().is_some());
+    let flags = command.arguments().iter().filter(|word| word.text.starts_with('-'));
+    let mut words: Vec<String> = exported
+        .chain(variables)
+        .chain(flags)
+        .filter(counts)
+        .chain(programs)
+        .map(|word| checkout.portable(word, &command.folder))
+        .collect();
+    words.sort_unstable();
+    words.dedup();
+    let script = command.script.as_deref().unwrap_or(command.verb());
+    digest::of(&[&target.folder, target.package.as_deref().unwrap_or_default(), script, &words.join("\n")])[..8]
+        .to_owned()
+}

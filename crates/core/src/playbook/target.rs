@@ -1,0 +1,216 @@
+//! Which job a command does, for which package, and how much of it.
+
+use serde::{Deserialize, Serialize};
+
+use super::Checkout;
+use crate::base::{digest, paths};
+use crate::command::{Command, Word};
+use crate::diagnose::Stack;
+use crate::redact::{Redacted, redact};
+use crate::tools::{Role, Trait, names};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Job {
+    Tests,
+    Build,
+    Lint,
+    Types,
+    Format,
+}
+
+impl Job {
+    pub const ALL: [Self; 5] = [Self::Tests, Self::Build, Self::Lint, Self::Types, Self::Format];
+
+    pub fn of(command: &Command) -> Option<Self> {
+        let checks_types = || match command.script.as_deref() {
+            Some(script) => {
+                let only_runs_such = command.runs.iter().all(|program| program.usage.has(Trait::ChecksTypes));
+                names::speaks_of_types(script) || !command.runs.is_empty() && only_runs_such
+            }
+            None => command.has(Trait::ChecksTypes),
+        };
+        match command.role {
+            _ if command.has(Trait::AsksHelp) => None,
+            Role::Test => Some(Self::Tests),
+            Role::Build => Some(Self::Build),
+            Role::Check if checks_types() => Some(Self::Types),
+            Role::Check => Some(Self::Lint),
+            Role::Format => Some(Self::Format),
+            _ => None,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Tests => "tests",
+            Self::Build => "build",
+            Self::Lint => "lint",
+            Self::Types => "types",
+            Self::Format => "format",
+        }
+    }
+}
+
+/// What a command works on. The playbook keeps one command for each target.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Target {
+    pub job: Job,
+    /// Relative to the root.
+    pub folder: Redacted,
+    /// The package of a workspace that a flag picks.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub package: Option<Redacted>,
+    /// Tells apart the suites of one package, and its linters: a script's name, or a tool's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub variant: Option<Redacted>,
+    /// `None` for a task runner, which may drive any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stack: Option<Stack>,
+}
+
+impl Target {
+    /// `None` if the command does no job, or works outside this checkout.
+    pub fn of(command: &Command, checkout: Checkout<'_>) -> Option<Self> {
+        let job = Job::of(command)?;
+        let folder = checkout.own_folder(&command.works_in).filter(|_| !command.elsewhere)?;
+        let script = command.script.as_deref().map(|script| paths::split_extension(paths::base_name(script)).0);
+        let variant = match (script, &command.tool) {
+            (Some(script), _) => Some(script.to_owned()).filter(|name| !names::stands_for_all_tests(name)),
+            (None, Some(tool)) if job != Job::Tests => Some(format!("{} {}", tool.name(), command.verb())),
+            (None, _) => None,
+        };
+        let short = |text: &str| redact(text).one_line(80);
+        let package = package_of(command).map(short);
+        Some(Self {
+            job,
+            folder: redact(folder),
+            package,
+            variant: variant.as_deref().map(short),
+            stack: family(command),
+        })
+    }
+
+    pub fn id(&self) -> String {
+        let [package, variant] = [&self.package, &self.variant].map(|part| part.as_deref().unwrap_or_default());
+        digest::of(&["recipe", self.job.name(), &self.folder, package, variant, self.stack.map_or("", Stack::name)])
+    }
+
+    /// Whether both may be the same work, by whatever command.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        let is_nested = paths::is_within(&self.folder, &other.folder) || paths::is_within(&other.folder, &self.folder);
+        let has_same_tools = match self.stack.zip(other.stack) {
+            Some((one, another)) => one == another,
+            None => true,
+        };
+        let has_same_package =
+            self.package.as_ref().zip(other.package.as_ref()).is_none_or(|(one, another)| one == another);
+        self.job == other.job && is_nested && has_same_tools && has_same_package
+    }
+}
+
+fn package_of(command: &Command) -> Option<&str> {
+    let words: Vec<&str> = command.words.iter().map(|word| word.text.as_str()).collect();
+    let launchers = command.launchers.iter().map(|launcher| (&launcher.usage, launcher.at + 1..command.program_at));
+    launchers.chain([(&command.usage, command.program_at + 1..words.len())]).find_map(|(usage, own)| {
+        let arguments = words.get(own)?;
+        let (at, start) = usage.value_of(|form| &form.package_flags, arguments)?;
+        Some(&arguments[at][start..])
+    })
+}
+
+/// The stack whose packages a command uses.
+pub(super) fn family(command: &Command) -> Option<Stack> {
+    let drives_anything = command.script.is_some() && command.usage.forms().all(|form| form.product.is_none());
+    stack_family(command.stack()?).filter(|stack| *stack != Stack::C || !drives_anything)
+}
+
+pub(super) fn stack_family(stack: Stack) -> Option<Stack> {
+    match stack {
+        Stack::Typescript => Some(Stack::Node),
+        Stack::Cpp => Some(Stack::C),
+        Stack::Shell | Stack::Powershell | Stack::Git | Stack::Docker | Stack::Unknown => None,
+        stack => Some(stack),
+    }
+}
+
+/// How much of its job a command does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Extent {
+    /// Some files or tests.
+    Part,
+    /// Some of the package's top folders.
+    Folders,
+    Whole,
+}
+
+/// What a command picks out of its job.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Selection {
+    /// Files, folders and names of tests.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub operands: Vec<String>,
+    /// The flags that narrow it, each followed by its value.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub filters: Vec<String>,
+}
+
+impl Selection {
+    const WORDS_KEPT: usize = 8;
+
+    pub fn of(command: &Command, checkout: Checkout<'_>) -> Self {
+        let kept = |text: &str| redact(text).one_line(200).to_string();
+        let is_its_script = |word: &&Word| {
+            command.script.as_deref().is_some_and(|script| script.split(' ').any(|name| name == word.text))
+        };
+        let is_a_subject =
+            |word: &&Word| !is_its_script(word) && word.assigned_name().is_none() && !word.text.starts_with('-');
+        let operands = command.operands().filter(|_| !command.has(Trait::Configures)).filter(is_a_subject);
+        let operands = operands.map(|word| {
+            let path = paths::shown(checkout.root, &word.text);
+            kept(&paths::parts(path).take_while(|part| *part != "..." && *part != "**").collect::<Vec<_>>().join("/"))
+        });
+        let narrows = |word: &Word| {
+            let listed = |list| command.usage.lists(list, &word.text);
+            listed(|form| &form.narrowing_flags) && !listed(|form| &form.package_flags)
+        };
+        let mut filters = Vec::new();
+        for (at, flag) in
+            command.arguments().iter().enumerate().filter(|(_, word)| narrows(word)).take(Self::WORDS_KEPT)
+        {
+            let next = command.arguments().get(at + 1).filter(|next| !next.text.starts_with('-'));
+            match flag.text.split_once('=') {
+                Some((name, value)) => filters.extend([name, value].map(kept)),
+                None => filters.extend([flag].into_iter().chain(next).map(|word| kept(&word.text))),
+            }
+        }
+        let mut operands: Vec<String> = operands.take(Self::WORDS_KEPT).collect();
+        if operands.iter().any(|operand| stands_for_everything(operand)) {
+            operands.clear();
+        }
+        Self { operands, filters }
+    }
+
+    pub fn extent(&self, command: &Command, checkout: Checkout<'_>) -> Extent {
+        let is_top_folder = |name: &String| {
+            let is_written_as_one = || command.operands().any(|word| word.text.contains(&format!("{name}/")));
+            let is_on_disk =
+                || checkout.lookup.entry(&paths::join(&command.works_in, name)).is_some_and(|entry| entry.folder);
+            !name.contains('/') && (is_written_as_one() || is_on_disk())
+        };
+        match &self.operands[..] {
+            _ if !self.filters.is_empty() => Extent::Part,
+            [] => Extent::Whole,
+            operands if operands.iter().all(is_top_folder) => Extent::Folders,
+            _ => Extent::Part,
+        }
+    }
+}
+
+/// `.`, `./...`, `tests` and `test/*.js`.
+fn stands_for_everything(operand: &str) -> bool {
+    let folder = operand.split_once("/*").map_or(operand, |(folder, _)| folder);
+    folder.is_empty() || !folder.contains(['/', '.']) && names::stands_for_all_tests(folder)
+}

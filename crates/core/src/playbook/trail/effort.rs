@@ -1,0 +1,266 @@
+//! The failures and set-up steps of a session, and which of them a pass rests on.
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::{paths, push_bounded};
+use crate::command::{Command, CommandLine};
+use crate::diagnose::Stack;
+use crate::playbook::product::Situated;
+use crate::playbook::set_up::{self, MOST_STEPS, Work};
+use crate::playbook::target::{self, Extent};
+use crate::playbook::{Checkout, Fault, Job, Product, Run, SetUpStep, Target};
+use crate::tools::{Role, Trait};
+
+const HURDLES_KEPT: usize = 12;
+const CANDIDATES_KEPT: usize = 20;
+/// Of a fingerprint or kin. It only has to tell a repository's errors apart.
+const FAULT_LENGTH: usize = 10;
+
+/// What it took to get a job to work.
+#[derive(Default)]
+pub struct Effort {
+    pub set_up: Vec<SetUpStep>,
+    /// How many failures it got past.
+    pub cost: u32,
+    pub first_tried: Option<String>,
+    pub faults: Vec<String>,
+}
+
+/// A failure that may have stood in a job's way.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Hurdle {
+    number: u32,
+    /// `None` for an install, which may be for any job.
+    attempt: Option<Attempt>,
+    fault: String,
+    /// An edit may be what cures it, and then it was no hurdle.
+    in_code: bool,
+    /// The number at which a part of the job was first seen to pass.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    overcome: Option<u32>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Attempt {
+    target: Target,
+    way: String,
+    extent: Extent,
+}
+
+/// When a set-up step counts, apart from a job's using its product.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Counts {
+    /// It sets up the project as a whole, so any job of its stack may need it.
+    ForItsStack,
+    /// Only if a failure went away after it.
+    AsCure,
+    /// The same, and never for a job of its own tool.
+    AsCureForOthers,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Candidate {
+    number: u32,
+    step: SetUpStep,
+    stack: Option<Stack>,
+    counts: Counts,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Attempts {
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    hurdles: Vec<Hurdle>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    candidates: Vec<Candidate>,
+    /// Puts hurdles and candidates in one order.
+    next: u32,
+}
+
+impl Attempts {
+    fn number(&mut self) -> u32 {
+        self.next += 1;
+        self.next
+    }
+
+    /// Takes in a job or an install that failed.
+    pub fn note_failure(&mut self, run: Option<&Run<'_>>, fault: Fault<'_>) {
+        let attempt = run.map(|run| Attempt { target: run.target.clone(), way: run.way.clone(), extent: run.extent() });
+        let in_code = run.is_some_and(|run| run.has_got_going() || !fault.is_outside_the_code());
+        let fault = fault.key().chars().take(FAULT_LENGTH).collect();
+        let hurdle = Hurdle { number: self.number(), attempt, fault, in_code, overcome: None };
+        // The first failure shows what an agent tries unaided, so the later ones make room.
+        if self.hurdles.len() == HURDLES_KEPT {
+            self.hurdles.remove(HURDLES_KEPT / 2);
+        }
+        self.hurdles.push(hurdle);
+    }
+
+    /// An edit settles the failures that were the code's, unless set-up has been tried against them.
+    pub fn note_edit(&mut self) {
+        let last_step =
+            self.candidates.iter().rfind(|candidate| candidate.step.is_install()).map_or(0, |last| last.number);
+        self.hurdles.retain(|hurdle| !hurdle.in_code || hurdle.overcome.is_some() || hurdle.number < last_step);
+    }
+
+    /// Takes in a command that did not fail, if it sets something up or deletes that.
+    pub fn follow(&mut self, command: &Command, settings: &[&Command], line: &CommandLine, checkout: Checkout<'_>) {
+        if command.has(Trait::Deletes) {
+            let deleted = |word: &crate::command::Word| checkout.shown(&paths::join(&command.works_in, &word.text));
+            let deleted: Vec<String> = command.operands().map(deleted).collect();
+            let is_gone =
+                |folder: &crate::redact::Redacted| deleted.iter().any(|path| paths::within(path, folder).is_some());
+            self.candidates
+                .retain(|candidate| !candidate.step.product.as_ref().and_then(Product::folder).is_some_and(is_gone));
+        }
+        let Some(work) = Work::of(command) else { return };
+        let situated = Situated { command, settings, checkout };
+        let workplace = (command.role == Role::Build).then(|| self.made_folder(command, checkout)).flatten();
+        // A build that fails is the job itself, and a later one only tries again.
+        let awaits_a_build = |hurdle: &Hurdle| {
+            hurdle.attempt.as_ref().is_some_and(|attempt| {
+                attempt.target.id() != Target::of(command, checkout).map(|own| own.id()).unwrap_or_default()
+            })
+        };
+        if work == Work::Builds
+            && workplace.is_none()
+            && situated.product().is_none()
+            && !self.hurdles.iter().any(awaits_a_build)
+        {
+            return;
+        }
+        let Some(mut step) = SetUpStep::of(&situated, line) else { return };
+        if work == Work::Builds && matches!(step.product, Some(Product::Shared(_)) | Some(Product::Named(_))) {
+            // What a script builds does not lie among the packages that it is run with.
+            step.product = None;
+        }
+        step.product = step.product.or(workplace);
+        let sets_up_the_project =
+            step.packages.is_empty() && !command.has(Trait::ChangesDependencies) && work != Work::Builds;
+        let counts = match command.has(Trait::SelfSufficient) {
+            true => Counts::AsCureForOthers,
+            false if sets_up_the_project && command.role != Role::Change => Counts::ForItsStack,
+            false => Counts::AsCure,
+        };
+        let candidate = Candidate { number: self.number(), step, stack: target::family(command), counts };
+        if work == Work::Builds {
+            self.candidates
+                .retain(|earlier| earlier.step.command != candidate.step.command || earlier.step.product.is_none());
+        }
+        // A long row of builds must not push out the environment.
+        if let Some(oldest_build) = self.candidates.iter().position(|it| it.step.work == Work::Builds)
+            && self.candidates.len() == CANDIDATES_KEPT
+        {
+            self.candidates.remove(oldest_build);
+        }
+        push_bounded(&mut self.candidates, candidate, CANDIDATES_KEPT);
+    }
+
+    /// The folder that the command works in, if this session made it.
+    fn made_folder(&self, command: &Command, checkout: Checkout<'_>) -> Option<Product> {
+        let folder = checkout.shown(&command.works_in);
+        let mut products = self.candidates.iter().filter_map(|candidate| candidate.step.product.as_ref());
+        products.find(|product| product.folder().is_some_and(|made| **made == folder)).cloned()
+    }
+
+    /// Takes in a run that worked, and says what it took.
+    pub fn effort_for(&mut self, run: &Run<'_>) -> Effort {
+        let extent = run.extent();
+        let is_in_its_way = |hurdle: &Hurdle| match &hurdle.attempt {
+            Some(attempt) => attempt.target.overlaps(&run.target) && (!hurdle.in_code || attempt.extent <= extent),
+            None => run.target.job != Job::Format,
+        };
+        let hurdles: Vec<Hurdle> = self.hurdles.iter().filter(|hurdle| is_in_its_way(hurdle)).cloned().collect();
+        let resting = self.resting_steps(run, &hurdles);
+        let was_got_past = |hurdle: &&Hurdle| {
+            let is_other_way = hurdle.attempt.as_ref().is_some_and(|attempt| attempt.way != run.way);
+            is_other_way || resting.iter().any(|candidate| candidate.number > hurdle.number)
+        };
+        let paid: Vec<&Hurdle> = hurdles.iter().filter(was_got_past).collect();
+        let mut set_up = Vec::new();
+        resting.iter().for_each(|candidate| set_up::add(&mut set_up, candidate.step.clone()));
+        let first_attempt = paid.iter().find_map(|hurdle| hurdle.attempt.as_ref());
+        let mut faults: Vec<String> = paid.iter().map(|hurdle| hurdle.fault.clone()).collect();
+        faults.dedup();
+        let effort = Effort {
+            set_up: set_up.split_off(set_up.len().saturating_sub(MOST_STEPS)),
+            cost: paid.len() as u32,
+            first_tried: first_attempt.map(|attempt| &attempt.way).or(paid.first().map(|_| &run.way)).cloned(),
+            faults,
+        };
+        let paid: Vec<u32> = paid.iter().map(|hurdle| hurdle.number).collect();
+        let (now, is_done) = (self.next, extent > Extent::Part && run.has_passed());
+        self.hurdles.retain_mut(|hurdle| {
+            let is_paid = paid.contains(&hurdle.number);
+            if is_paid && run.has_passed() {
+                hurdle.overcome.get_or_insert(now);
+            }
+            // A failed install that this job does not rest on may be for another.
+            let is_settled = if is_paid { is_done } else { hurdle.attempt.is_some() && run.has_passed() };
+            !(is_settled && is_in_its_way(hurdle))
+        });
+        effort
+    }
+
+    /// The steps that a run rests on, in the order in which they ran.
+    fn resting_steps(&self, run: &Run<'_>, hurdles: &[Hurdle]) -> Vec<&Candidate> {
+        let mut used = run.situated.uses();
+        let mut resting: Vec<&Candidate> = Vec::new();
+        for candidate in self.candidates.iter().rev() {
+            let is_the_run_itself =
+                run.target.job == Job::Build && candidate.step.work == Work::Builds && candidate.step.product.is_some();
+            if !is_the_run_itself && candidate.is_needed_by(run, &used, candidate.has_cured(hurdles)) {
+                used.extend(candidate.step.environment.clone());
+                resting.push(candidate);
+            }
+        }
+        resting.reverse();
+        resting
+    }
+}
+
+impl Candidate {
+    /// Whether it came after a failure which was not seen again at the next try.
+    fn has_cured(&self, hurdles: &[Hurdle]) -> bool {
+        let Some(before) = hurdles.iter().rfind(|hurdle| hurdle.number < self.number) else { return false };
+        let next = hurdles.iter().find(|hurdle| hurdle.number > self.number);
+        before.overcome.is_none_or(|passed| self.number <= passed) && next.is_none_or(|next| next.fault != before.fault)
+    }
+
+    fn is_needed_by(&self, run: &Run<'_>, used: &[Product], has_cured: bool) -> bool {
+        let (command, target) = (run.command(), &run.target);
+        let folder = self.step.command.folder.as_str();
+        let is_near = paths::is_within(&target.folder, folder) || paths::is_within(folder, &target.folder);
+        let is_of_its_stack = self.stack.is_some() && self.stack == target.stack;
+        let is_driven = self.stack.is_some()
+            && command.runs.iter().any(|program| {
+                program.tool.as_ref().and_then(|tool| tool.stack).map(target::stack_family) == Some(self.stack)
+            });
+        let counts = match self.counts {
+            Counts::ForItsStack if is_near && (is_of_its_stack || is_driven) => true,
+            // `./configure` is for whatever drives the build.
+            Counts::ForItsStack if is_near && self.step.work == Work::Prepares && target.stack.is_none() => true,
+            Counts::AsCureForOthers if is_of_its_stack && !self.step.is_install() => false,
+            _ => has_cured,
+        };
+        let is_used = |product: &Product| used.iter().any(|other| product.holds(other));
+        match &self.step.product {
+            Some(product @ Product::Shared(_)) => counts && (is_near || is_used(product)),
+            Some(product) if is_used(product) => true,
+            // A script may find a folder of the checkout by itself.
+            Some(Product::Folder(made)) => {
+                let lies_inside = !made.starts_with(['$', '/']) && !made.starts_with("..");
+                counts && lies_inside && command.script.is_some() && !run.has_own_environment() && self.stack.is_some()
+            }
+            Some(Product::Named(_)) => {
+                counts && !run.has_own_environment() && (self.stack != Some(Stack::Python) || command.script.is_some())
+            }
+            // What is installed for the machine does not show inside an environment, but it may have brought the tool.
+            None if self.step.is_install() && is_of_its_stack && run.has_own_environment() => command
+                .tools()
+                .any(|tool| self.step.provides(tool.name()) && tool.forms.iter().any(|form| form.product.is_some())),
+            None => counts,
+        }
+    }
+}
