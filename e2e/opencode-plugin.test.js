@@ -41,10 +41,10 @@ const EXPECTED = {
   "error-mcp-is-error": threw("other", "connection refused: db:5432", { tool: "stub_is_error" }),
   "error-mcp-rpc-error": threw("other", /store is locked/),
   "error-patch-not-found": threw("edit", /^apply_patch verification failed/),
-  "error-permission-rejected": failed("read", /rejected/, { ending: "refused" }),
-  "error-read-missing": threw("read", /^File not found/),
+  "error-permission-rejected": failed("read", /rejected/, { ending: "refused", seconds: undefined }),
+  "error-read-missing": threw("read", /^File not found/, { seconds: 0.022 }),
   "error-shell-bad-workdir": threw("shell", /^NotFound/, { cwd: `${PROJECT}/nope` }),
-  "error-shell-signal": threw("shell", /ChildProcess.kill/),
+  "error-shell-signal": threw("shell", /ChildProcess.kill/, { seconds: 2.128 }),
   "plugin-init": [],
   "post-edit-success": passed("edit", { input: { file_path: APP, old_string: "beta", new_string: "gamma" } }),
   "post-invalid-json": failed("read", /JSON parsing failed/, { tool: "read" }),
@@ -57,7 +57,7 @@ const EXPECTED = {
   "post-shell-exit-3": failed("shell", "building\nerror: linker cc not found\n", { exit_code: 3, call: "call_2_0" }),
   "post-shell-long-output": failed("shell", /^6402\n[\d\n]+8400\n$/, { exit_code: 4 }),
   "post-shell-not-found": failed("shell", /command not found/, { exit_code: 127 }),
-  "post-shell-success": passed("shell", { exit_code: 0, output: "hello\n" }),
+  "post-shell-success": passed("shell", { exit_code: 0, output: "hello\n", seconds: undefined }),
   "post-shell-timeout": failed("shell", /^started\s*$/, { ending: "timed_out" }),
   "post-shell-workdir": failed("shell", /nope/, { exit_code: 2, input: { command: "ls nope" } }),
   "post-unknown-tool": failed("other", /unavailable tool/, { tool: "no_such_tool" }),
@@ -110,6 +110,16 @@ test("every captured payload gives its events", async (t) => {
         (value instanceof RegExp ? assert.match : assert.deepEqual)(events[index][field], value, `${name}: ${field}`);
       }
     });
+  }
+});
+
+test("a failure whose times give no duration is sent without one", async (t) => {
+  const eventsOf = await loadRecorded(t);
+  const payload = fixture("error-shell-signal");
+  for (const time of [undefined, { start: 5 }, { start: 5, end: 4 }]) {
+    payload.input.event.properties.part.state.time = time;
+    const [{ ok, seconds }] = await eventsOf(payload);
+    assert.deepEqual({ ok, seconds }, { ok: false, seconds: undefined });
   }
 });
 

@@ -67,12 +67,13 @@ fn describe(event: &Event) -> String {
         let hidden = if call.folder_hidden { " (folder hidden)" } else { "" };
         format!("{:?} {} {}{hidden}", call.kind, call.tool, json!(call.input))
     };
-    let result = |CallResult { ok, exit_code, output, ending, .. }: &CallResult| {
+    let result = |CallResult { ok, exit_code, output, ending, seconds }: &CallResult| {
         let shown = match output.len() {
             0..200 => output.clone(),
             length => format!("{}…{}", &output[..20], &output[length - 30..]),
         };
-        format!("{ending:?} ok={} exit={} {shown:?}", json!(ok), json!(exit_code))
+        let took = seconds.map(|seconds| format!(" took {seconds:.6}s")).unwrap_or_default();
+        format!("{ending:?} ok={} exit={} {shown:?}{took}", json!(ok), json!(exit_code))
     };
     let what = match &event.happening {
         Happening::BeforeCall(pending) => format!("before {}", call(pending)),
@@ -131,6 +132,19 @@ fn a_derived_id_is_the_same_only_for_the_same_delivery() {
     assert_eq!(id(&payload), id(&payload.clone()));
     assert_ne!(id(&payload), id(&later));
     assert_ne!(id(&payload), id(&parallel));
+}
+
+#[test]
+fn a_value_that_cannot_be_a_duration_is_none() {
+    let mut payload = fixture("claude-code/shell-exit-nonzero.failure.json");
+    for stated in [json!(-1), json!("16"), Value::Null] {
+        payload["duration_ms"] = stated;
+        assert!(describe_all(&events("claude-code", &payload)).ends_with(r#"not found""#), "{payload}");
+    }
+    for (stated, expected) in [("1.2500", Some(1.25)), ("0", Some(0.0)), ("-1", None), ("inf", None), ("NaN", None)] {
+        let output = format!("Wall time: {stated} seconds\nProcess exited with code 1\nOutput:\nWall time: 9 seconds");
+        assert_eq!(clients::codex::rollout::reported_exit(&output).unwrap().seconds, expected, "{stated}");
+    }
 }
 
 #[test]

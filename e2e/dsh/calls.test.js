@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { describeCall, describeResult } from "../../plugins/dsh/calls.js";
+import { describeCall, describeResult, jobInResult } from "../../plugins/dsh/calls.js";
 import { MOTH, createSandbox } from "../support/sandbox.js";
 
 for (const [name, category] of [
@@ -20,3 +20,10 @@ for (const [name, category] of [
     assert.equal(JSON.parse(await moth("status", "--json")).lessons[0].category, category);
   });
 }
+
+test("a job whose times give no duration ends without one", () => {
+  for (const times of [{}, { startedAt: 5 }, { startedAt: 5, finishedAt: 4 }]) {
+    const { result } = jobInResult({ value: { job: { id: "1", status: "failed", detail: "exit code: 1", ...times } } });
+    assert.deepEqual(result, { ok: false, exit_code: 1, output: "", seconds: undefined });
+  }
+});

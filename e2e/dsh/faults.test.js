@@ -1,4 +1,4 @@
-// The plugin loaded from an overlay, with a Moth that is missing, hangs or dies.
+// The plugin loaded from an overlay, with a Moth that is missing, hangs, dies or is overheard.
 
 import assert from "node:assert/strict";
 import { chmodSync, cpSync, readFileSync } from "node:fs";
@@ -71,5 +71,25 @@ for (const harness of HARNESSES) {
     assert.match(fromMoth(heard[3]), /^Moth blocked/);
     assert.equal(pids().length, 2);
     await until("no process is left", () => !pids().some(isRunning));
+  });
+
+  test(`harness ${harness.version}: the end of a job is sent with its duration`, async (t) => {
+    const story = await createStory(t);
+    const log = join(story.top, "sent");
+    const { binary } = watched(story, `tee '${log}' | '${MOTH}' "$@"`);
+    const output = {
+      name: "job_output",
+      first: (request) => (output.input.job_id = request.match(/started background job ([\w-]+)/)[1]),
+      input: { wait: true },
+    };
+    const job = bash("sleep 1; exit 4", { run_in_background: true });
+    await converse(story, harness, [job, output], overlay(story, { binary }));
+    const sent = story.read(log).trim().split("\n");
+    const timed = sent.map((line) => JSON.parse(line)).filter((event) => "seconds" in event);
+    assert.deepEqual(
+      timed.map(({ event, exit_code }) => [event, exit_code]),
+      [["job_ended", 4]],
+    );
+    assert.ok(timed[0].seconds > 0.5 && timed[0].seconds < 60, String(timed[0].seconds));
   });
 }

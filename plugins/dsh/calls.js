@@ -4,7 +4,7 @@ import { resolve } from "node:path";
 
 /**
  * @typedef {Record<string, any>} Json
- * @typedef {{ ok: boolean | null, output: string, exit_code?: number | null, ending?: string }} Result
+ * @typedef {{ ok: boolean | null, output: string, exit_code?: number | null, ending?: string, seconds?: number }} Result
  */
 
 const KINDS = new Map([
@@ -98,7 +98,17 @@ export function describeResult(call, { isError, error, value, content }) {
  */
 export function jobInResult({ value }) {
   const { id, status, detail } = value?.job ?? {};
-  return id && status !== "running" ? { id, result: jobResult(detail, value.text ?? "") } : undefined;
+  if (!id || status === "running") return undefined;
+  return { id, result: { ...jobResult(detail, value.text ?? ""), seconds: secondsOf(value.job) } };
+}
+
+/**
+ * The harness times its jobs, and no other call.
+ * @param {Json} job
+ */
+function secondsOf({ startedAt, finishedAt }) {
+  const seconds = (finishedAt - startedAt) / 1000;
+  return Number.isFinite(seconds) && seconds >= 0 ? seconds : undefined;
 }
 
 /**

@@ -13,7 +13,7 @@ const DEADLINE_MS = 3000;
  * @typedef {Record<string, any>} Json
  * @typedef {{ block?: string, context?: string }} Reply
  * @typedef {{ tool: string, sessionID: string, callID: string }} ToolUse
- * @typedef {{ ok: boolean | null, output: string, exit_code?: number | null, ending?: string }} Result
+ * @typedef {{ ok: boolean | null, output: string, exit_code?: number | null, ending?: string, seconds?: number }} Result
  */
 
 /** @type {Record<string, string>} */
@@ -99,14 +99,17 @@ function returnedResult(tool, returned) {
 }
 
 /**
- * @param {string} output
+ * Only a call that threw can be timed: OpenCode notes the end of any other after the hook that reports it.
+ * @param {Json} state
  * @returns {Result}
  */
-function thrownResult(output) {
+function thrownResult({ error: output, time }) {
   if (/^The user (rejected permission|has specified a rule|dismissed)/.test(output)) {
     return { ok: false, output, ending: "refused" };
   }
-  return { ok: false, output, ending: /^(Tool execution aborted|Cancelled)/.test(output) ? "cancelled" : "finished" };
+  const ending = /^(Tool execution aborted|Cancelled)/.test(output) ? "cancelled" : "finished";
+  const seconds = (time?.end - time?.start) / 1000;
+  return { ok: false, output, ending, seconds: Number.isFinite(seconds) && seconds >= 0 ? seconds : undefined };
 }
 
 /**
@@ -227,7 +230,7 @@ export const Moth = async ({ directory }) => {
     event: failOpen((/** @type {{ event: Json }} */ { event: { type, properties } }) => {
       const { sessionID, info, part, error } = properties;
       if (type === "message.part.updated" && part.type === "tool" && part.state.status === "error") {
-        report(part, part.state.input ?? {}, thrownResult(part.state.error));
+        report(part, part.state.input ?? {}, thrownResult(part.state));
       } else if (type === "session.created" && info.parentID) {
         tops.set(info.id, tops.get(info.parentID) ?? info.parentID);
       } else if (type === "session.compacted" && !tops.has(sessionID)) {

@@ -1,5 +1,6 @@
 //! Transcripts, as `moth import` reads them.
 
+use moth_core::event::Happening;
 use serde_json::{Value, json};
 
 use crate::support::as_saved;
@@ -89,6 +90,26 @@ fn claude_code_refusals_and_subagents() {
 }
 
 #[test]
+fn a_claude_code_transcript_times_only_the_tools_that_time_themselves() {
+    let line = |kind, block| json!({ "type": kind, "sessionId": "s", "cwd": "/", "message": { "content": [block] } });
+    for (tool, details, expected) in [
+        ("Agent", fixture("claude-code/subagent-spawn.post.json")["tool_response"].take(), Some(1.493)),
+        ("Glob", json!({ "durationMs": 12 }), Some(0.012)),
+        ("WebFetch", json!({ "durationMs": 2500 }), Some(2.5)),
+        ("WebSearch", json!({ "durationSeconds": 3.5 }), Some(3.5)),
+        ("mcp__player__track", json!({ "durationMs": 180_000 }), None),
+    ] {
+        let call = line("assistant", json!({ "type": "tool_use", "id": "a", "name": tool }));
+        let mut answer = line("user", json!({ "type": "tool_result", "tool_use_id": "a" }));
+        answer["toolUseResult"] = details;
+        let Happening::AfterCall(_, result) = read_lines(&[call, answer]).events.remove(0).happening else {
+            panic!("no result for {tool}")
+        };
+        assert_eq!(result.seconds, expected, "{tool}");
+    }
+}
+
+#[test]
 fn a_codex_subagents_command_that_the_sandbox_refused() {
     let events = read_lines(&[
         json!({ "type": "session_meta", "payload": { "session_id": "top", "id": "sub", "cwd": "/home/dev/project" } }),
@@ -99,5 +120,5 @@ fn a_codex_subagents_command_that_the_sandbox_refused() {
     ])
     .events;
     assert_eq!(events[0].session, "top");
-    insta::assert_snapshot!(describe_all(&events), @r#"after Shell Bash {"command":"touch .git/probe"} -> Finished ok=false exit=1 "touch: cannot touch '.git/probe': Read-only file system\n" by sub"#);
+    insta::assert_snapshot!(describe_all(&events), @r#"after Shell Bash {"command":"touch .git/probe"} -> Finished ok=false exit=1 "touch: cannot touch '.git/probe': Read-only file system\n" took 0.000000s by sub"#);
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use moth_core::event::{Call, CallResult, Ending, Event, Happening, Kind};
+use moth_core::event::{CallResult, Ending, Event, Happening, Kind};
 use serde_json::{Value, json};
 
 use super::wire::{self, Origin, between, owned, text};
@@ -19,18 +19,24 @@ pub(super) fn events(payload: &Value) -> anyhow::Result<Vec<Event>> {
     }
     let call =
         |fields: &Value| origin.call(owned(&fields["tool_use_id"]), text(&fields["tool_name"]), &fields["tool_input"]);
+    let after =
+        |call, result| Happening::AfterCall(call, wire::timed(result, wire::in_seconds(&payload["duration_ms"])));
     let happenings = match text(&payload["hook_event_name"]) {
         "SessionStart" => vec![Happening::SessionStart],
         "SessionEnd" => vec![Happening::SessionEnd],
         "UserPromptSubmit" => prompt(text(&payload["prompt"])),
         "PreToolUse" => vec![Happening::BeforeCall(call(payload))],
-        "PostToolUse" => vec![returned(call(payload), &payload["tool_response"])],
+        "PostToolUse" => {
+            let call = call(payload);
+            let result = returned(call.kind, &payload["tool_response"]);
+            vec![after(call, result)]
+        }
         "PostToolUseFailure" => {
             let mut result = failure(text(&payload["error"]));
             if payload["is_interrupt"] == true {
                 result.ending = Ending::Cancelled;
             }
-            vec![Happening::AfterCall(call(payload), result)]
+            vec![after(call(payload), result)]
         }
         // It repeats every call. Only those that the client rejected before running them had no event of their own.
         "PostToolBatch" => (payload["tool_calls"].as_array().into_iter().flatten())
@@ -104,9 +110,8 @@ fn without_exit_note(output: &str) -> &str {
 }
 
 /// A call that the client counts as a success.
-pub fn returned(call: Call, response: &Value) -> Happening {
-    let result = if call.kind == Kind::Shell { shell_result(response) } else { wire::succeeded() };
-    Happening::AfterCall(call, result)
+pub fn returned(kind: Kind, response: &Value) -> CallResult {
+    if kind == Kind::Shell { shell_result(response) } else { wire::succeeded() }
 }
 
 fn shell_result(response: &Value) -> CallResult {

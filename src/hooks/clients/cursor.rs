@@ -21,13 +21,14 @@ pub fn events(payload: &Value) -> anyhow::Result<Vec<Event>> {
     let folder = if is_shell { text(either(&arguments, &["working_directory", "cwd"])) } else { "" };
     call.folder_hidden = is_shell && folder.is_empty() && text(&payload["cwd"]).is_empty();
 
+    let after = |call, result| Happening::AfterCall(call, wire::timed(result, wire::in_seconds(&payload["duration"])));
     let happening = match event_name(payload).as_str() {
         "sessionstart" => Happening::SessionStart,
         "sessionend" => Happening::SessionEnd,
         "beforesubmitprompt" | "userpromptsubmit" => Happening::Prompt { brief: false },
         "pretooluse" => Happening::BeforeCall(call),
-        "posttooluse" if is_shell => Happening::AfterCall(call, shell_result(&wire::unpacked(&payload["tool_output"]))),
-        "posttooluse" => Happening::AfterCall(call, wire::succeeded()),
+        "posttooluse" if is_shell => after(call, shell_result(&wire::unpacked(&payload["tool_output"]))),
+        "posttooluse" => after(call, wire::succeeded()),
         "posttoolusefailure" => {
             let ending = match text(&payload["failure_type"]) {
                 _ if payload["is_interrupt"] == true => Ending::Cancelled,
@@ -35,7 +36,7 @@ pub fn events(payload: &Value) -> anyhow::Result<Vec<Event>> {
                 "permission_denied" => Ending::Refused,
                 _ => Ending::Finished,
             };
-            Happening::AfterCall(call, wire::stopped(ending, text(&payload["error_message"])))
+            after(call, wire::stopped(ending, text(&payload["error_message"])))
         }
         _ => return Ok(Vec::new()),
     };

@@ -168,6 +168,11 @@ pub fn milliseconds(time: &Value) -> Option<i64> {
     Some(time.as_str()?.parse::<jiff::Timestamp>().ok()?.as_millisecond())
 }
 
+/// A duration that is stated in milliseconds.
+pub fn in_seconds(milliseconds: &Value) -> Option<f64> {
+    Some(milliseconds.as_f64()? / 1000.0)
+}
+
 /// For clients that send no call id. Two deliveries of one event carry the same time; the checksum parts calls that
 /// end in the same millisecond, and is too short to give away an argument.
 pub fn with_derived_id(mut call: Call, time: &Value) -> Call {
@@ -200,4 +205,10 @@ pub fn unknown(output: impl Into<String>) -> CallResult {
 
 pub fn in_background() -> CallResult {
     CallResult { ending: Ending::Background, ..CallResult::default() }
+}
+
+/// Adds how long the call ran. For a call that is still running, or never ran, a client times only the wait.
+pub fn timed(result: CallResult, seconds: Option<f64>) -> CallResult {
+    let has_run = !matches!(result.ending, Ending::Background | Ending::Refused);
+    CallResult { seconds: seconds.filter(|seconds| has_run && seconds.is_finite() && *seconds >= 0.0), ..result }
 }

@@ -54,15 +54,27 @@ impl Reader {
     fn answered(&mut self, line: &Value, block: &Value) -> Option<Event> {
         let (origin, call) = self.unanswered.remove(text(&block["tool_use_id"]))?;
         let shown = content_text(&block["content"]);
-        Some(origin.event(if block["is_error"] == true {
-            Happening::AfterCall(call, error_result(line, &shown))
-        } else if call.kind == Kind::Shell && !line["toolUseResult"].is_object() {
+        let details = &line["toolUseResult"];
+        let result = if block["is_error"] == true {
+            error_result(line, &shown)
+        } else if call.kind == Kind::Shell && !details.is_object() {
             // A subagent's lines may lack the details.
             let in_background = shown.starts_with("Command running in background");
-            Happening::AfterCall(call, if in_background { wire::in_background() } else { wire::exited(0, shown) })
+            if in_background { wire::in_background() } else { wire::exited(0, shown) }
         } else {
-            returned(call, &line["toolUseResult"])
-        }))
+            wire::timed(returned(call.kind, details), stated_seconds(&call.tool, details))
+        };
+        Some(origin.event(Happening::AfterCall(call, result)))
+    }
+}
+
+/// Only these tools time themselves. The gap between two lines is no substitute: it includes permission prompts.
+fn stated_seconds(tool: &str, details: &Value) -> Option<f64> {
+    match tool {
+        "Glob" | "WebFetch" => wire::in_seconds(&details["durationMs"]),
+        "Agent" => wire::in_seconds(&details["totalDurationMs"]),
+        "WebSearch" => details["durationSeconds"].as_f64(),
+        _ => None,
     }
 }
 

@@ -24,17 +24,21 @@ pub(super) fn events(payload: &Value) -> anyhow::Result<Vec<Event>> {
         events.push(origin.event(happening));
         events
     };
+    let item_of = |call: &Call| tail::item(transcript, call.id.as_deref()?);
     Ok(match text(&payload["hook_event_name"]) {
         "SessionStart" => vec![origin.event(Happening::SessionStart)],
         "SessionEnd" => caught_up(Happening::SessionEnd),
         "UserPromptSubmit" if origin.agent.is_none() => caught_up(Happening::Prompt { brief: false }),
         "PreToolUse" => before(&origin, transcript, call),
         "PostToolUse" if call.kind == Kind::Shell => {
-            let item = call.id.as_deref().and_then(|id| tail::item(transcript, id));
-            vec![match item {
+            vec![match item_of(&call) {
                 Some(item) => rollout::command_event(&origin, call, &item),
                 None => origin.event(Happening::AfterCall(call, wire::unknown(text(&payload["tool_response"])))),
             }]
+        }
+        "PostToolUse" if call.tool.starts_with("mcp__") => {
+            let seconds = item_of(&call).as_ref().and_then(rollout::seconds_of);
+            vec![origin.event(Happening::AfterCall(call, wire::timed(returned(&payload["tool_response"]), seconds)))]
         }
         "PostToolUse" => vec![origin.event(Happening::AfterCall(call, returned(&payload["tool_response"])))],
         _ => Vec::new(),
@@ -46,7 +50,10 @@ fn returned(response: &Value) -> CallResult {
     if response["isError"] == true {
         return wire::failed(wire::content_text(&response["content"]));
     }
-    rollout::reported_exit(text(response)).filter(|result| result.ok == Some(false)).unwrap_or_else(wire::succeeded)
+    match rollout::reported_exit(text(response)) {
+        Some(result) if result.ok == Some(false) => result,
+        reported => wire::timed(wire::succeeded(), reported.and_then(|result| result.seconds)),
+    }
 }
 
 /// The reader at the end of these lines, and what in them no hook has reported.

@@ -98,7 +98,7 @@ impl Rollout {
                 let tool = format!("mcp__{}__{}", text(&item["server"]), text(&item["tool"]));
                 let message =
                     owned(&item["error"]["message"]).unwrap_or_else(|| content_text(&item["result"]["content"]));
-                (origin.call(id, &tool, &item["arguments"]), outcome(message))
+                (origin.call(id, &tool, &item["arguments"]), wire::timed(outcome(message), seconds_of(item)))
             }
             _ => return None,
         };
@@ -182,13 +182,21 @@ impl Request {
 /// From a tool output that states an exit code: JSON in a script, else lines before `Output:`.
 pub fn reported_exit(output: &str) -> Option<CallResult> {
     if let Ok(report) = serde_json::from_str::<Value>(output) {
-        return Some(wire::exited(report["exit_code"].as_i64()?, report["output"].as_str()?));
+        let result = wire::exited(report["exit_code"].as_i64()?, report["output"].as_str()?);
+        return Some(wire::timed(result, report["wall_time_seconds"].as_f64()));
     }
     let (header, printed) = output.split_once("\nOutput:\n")?;
     let stated = |line: &'_ str| {
         line.strip_prefix("Exit code: ").or_else(|| line.strip_prefix("Process exited with code "))?.parse().ok()
     };
-    Some(wire::exited(header.lines().find_map(stated)?, printed))
+    let wall_time = |line: &'_ str| line.strip_prefix("Wall time: ")?.strip_suffix(" seconds")?.parse().ok();
+    Some(wire::timed(wire::exited(header.lines().find_map(stated)?, printed), header.lines().find_map(wall_time)))
+}
+
+/// How long a command or an MCP call ran. The times on the item's line would include the wait for approval.
+pub fn seconds_of(item: &Value) -> Option<f64> {
+    let duration = &item["duration"];
+    Some(duration["secs"].as_u64()? as f64 + duration["nanos"].as_u64()? as f64 / 1e9)
 }
 
 /// A command is stored as the shell, its flags and then the script.
@@ -205,6 +213,7 @@ pub fn command_event(origin: &Origin, call: Call, item: &Value) -> Event {
         Some(code) => wire::exited(code, output),
         None => wire::unknown(output),
     };
+    let result = wire::timed(result, seconds_of(item));
     origin.within(&path_of(text(&item["cwd"]))).event(Happening::AfterCall(call, result))
 }
 
