@@ -19,7 +19,7 @@ pub fn analyze(request: &Request<'_>) -> Result<Analysis> {
     store.prepare_search()?;
     let brief = with_team(&mut store, Access::MostlyRead, |ledger| {
         Ok(with_scene(ledger, &settings, When::Now, |scene| {
-            analysis::brief(ledger, scene, &failure, &diagnosis, &folder, &id)
+            analysis::brief(ledger, scene, &admitted, &diagnosis, &folder, &id)
         })?)
     })?;
     store.transact(Access::Write, now, |ledger| {

@@ -31,6 +31,8 @@ pub fn import(store: &mut Store, name: &str, events: &[Event], wanted: impl Fn(u
                 })?;
                 calls += usize::from(matches!(event.happening, Happening::AfterCall(..)));
             }
+            // What an old session knew must not reach the next brief.
+            ledger.prune_playbook(clock)?;
             ledger.note_imported(name, done.max(start + batch.len()))?;
             Ok(calls)
         })?;

@@ -9,6 +9,7 @@ mod checkup;
 mod events;
 mod forget;
 mod import;
+mod playbook;
 mod remember;
 mod scene;
 mod share;
@@ -23,6 +24,7 @@ pub use forget::{Forgotten, clear, forget};
 pub use import::import;
 use moth_core::manage::{Refusal, lessons};
 use moth_store::{Abort, Access, Ledger, Store, team};
+pub use playbook::{Noted, brief, note};
 pub use remember::{FixResult, remember, state_lesson};
 pub use share::{Shared, share};
 

@@ -12,9 +12,9 @@ pub enum Command {
     Forbid(Ban),
     /// Lift a ban, and let any call that the guard holds run again
     Allow(Ban),
-    /// Remove a lesson; its fixes are never learnt or told here again
+    /// Remove a lesson or an entry of the playbook; it is never learnt or told here again
     Forget {
-        /// The lesson's id, as `moth status` lists it
+        /// Its id, as `moth status` or `moth playbook` lists it
         id: String,
         /// Remove only this fix, as `moth show` lists it
         #[arg(long, value_name = "ID")]
@@ -25,7 +25,7 @@ pub enum Command {
         #[command(flatten)]
         common: Common,
     },
-    /// Drop all local lessons of this project
+    /// Drop all local lessons of this project, and its playbook but for the notes
     Clear {
         /// Withdraw every record of the team file too
         #[arg(long)]

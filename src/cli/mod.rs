@@ -3,6 +3,7 @@
 mod analyze;
 mod inspect;
 mod manage;
+mod playbook;
 mod rules;
 mod tools;
 
@@ -32,6 +33,8 @@ enum Command {
     Setup(setup::Command),
     /// Learn from this project's past Claude Code and Codex sessions
     Import(import::Args),
+    #[command(flatten)]
+    Playbook(playbook::Command),
     #[command(flatten)]
     Analyze(analyze::Command),
     #[command(flatten)]
@@ -89,6 +92,7 @@ fn dispatch(command: Command) -> Result<ExitCode> {
         Command::Rules(args) => return rules::run(args),
         Command::Tools(args) => return tools::run(args),
         Command::Import(args) => import::run(args)?,
+        Command::Playbook(command) => playbook::run(command)?,
         Command::Analyze(command) => analyze::run(command)?,
         Command::Inspect(command) => inspect::run(command)?,
         Command::Panel(args) => panel::run(args)?,

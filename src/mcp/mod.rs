@@ -5,14 +5,17 @@ pub mod tools;
 
 use anyhow::Result;
 use moth_core::redact::redact;
+use moth_store::Store;
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
-    PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool,
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListResourcesResult,
+    ListToolsResult, PaginatedRequestParams, ReadResourceRequestParams, ReadResourceResponse, ReadResourceResult,
+    Resource, ResourceContents, ServerCapabilities, ServerConfig, Tool,
 };
 use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::transport::async_rw::AsyncRwTransport;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 
+use crate::actions::views;
 use crate::json::Fields;
 use crate::render;
 
@@ -20,7 +23,10 @@ use crate::render;
 const INSTRUCTIONS: &str = "Moth remembers this project's errors and what fixed them. When a command, build or test fails, \
     call analyze_error with its output, the command and cwd before you edit anything: it returns the cause, the best first \
     fix, and what has worked or failed here before. After you have made a change and run its check, call \
-    remember_fix_result with the outcome, passed or failed.";
+    remember_fix_result with the outcome, passed or failed. The resource moth://playbook has the commands that work here.";
+
+const PLAYBOOK: &str = "moth://playbook";
+const MARKDOWN: &str = "text/markdown";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -58,9 +64,34 @@ impl Server {
 
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
-        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+        ServerConfig::new(ServerCapabilities::builder().enable_resources().enable_tools().build())
             .with_server_info(Implementation::new("moth", env!("CARGO_PKG_VERSION")))
             .with_instructions(INSTRUCTIONS)
+    }
+
+    async fn list_resources(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListResourcesResult, ErrorData> {
+        let about =
+            "The commands that work in this repository with their set-up, dead ends, and tests that already fail.";
+        let playbook = Resource::new(PLAYBOOK, "playbook").with_description(about).with_mime_type(MARKDOWN);
+        Ok(ListResourcesResult::with_all_items(vec![playbook]))
+    }
+
+    async fn read_resource(
+        &self,
+        request: ReadResourceRequestParams,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ReadResourceResponse, ErrorData> {
+        if request.uri != PLAYBOOK {
+            return Err(ErrorData::resource_not_found(format!("Moth's one resource is {PLAYBOOK}"), None));
+        }
+        let read = || Ok(render::playbook::markdown(&views::playbook(&mut Store::at(".".as_ref())?)?));
+        let text =
+            read().map_err(|error| ErrorData::internal_error(redact(&render::error(&error)).to_string(), None))?;
+        Ok(ReadResourceResult::new(vec![ResourceContents::text(text, PLAYBOOK).with_mime_type(MARKDOWN)]).into())
     }
 
     async fn list_tools(

@@ -18,6 +18,9 @@ pub fn brief(brief: &Analysis) -> String {
     if brief.corrected_command.as_ref() != Some(&brief.verification) {
         text += &row("Check", &brief.verification);
     }
+    for (label, names) in [("Old", &brief.known_failing), ("Flaky", &brief.flaky)] {
+        text.extend(names.iter().map(|name| row(label, name)));
+    }
     for prior in &brief.prior_project_fixes {
         text += &row("Known fix", &format!("{} ({})", prior.fix, prior.provenance));
     }

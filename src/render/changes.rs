@@ -4,7 +4,7 @@ use moth_core::redact::redact;
 use moth_core::shell::quote;
 
 use super::{count, safe};
-use crate::actions::{Forgotten, Shared};
+use crate::actions::{Forgotten, Noted, Shared};
 
 pub fn forbidden(ban: &str) -> String {
     format!("`{ban}` is forbidden in this project. `moth allow {}` lifts the ban.", quote(ban))
@@ -19,14 +19,27 @@ pub fn allowed(tool: &str, was_forbidden: bool) -> String {
     }
 }
 
+pub fn noted(done: &Noted) -> String {
+    let fate = if done.in_brief {
+        "New sessions will be told it."
+    } else {
+        "It is not in the brief, which is full or switched off; `moth brief` shows what is."
+    };
+    format!("Kept the note {}: {}\n{fate}", done.note.id, safe(&done.note.text))
+}
+
 pub fn forgotten(done: &Forgotten) -> String {
+    if done.entries > 0 {
+        return "Removed it from the playbook for good.".to_owned();
+    }
     let what =
         if done.lessons > 0 { format!("the lesson and {}", count(done.fixes, "fix")) } else { "the fix".to_owned() };
     format!("Removed {what} for good.{}", team_file(done, "is no longer told on this machine"))
 }
 
 pub fn cleared(done: &Forgotten) -> String {
-    format!("Dropped {}.{}", count(done.lessons, "local lesson"), team_file(done, "is still told"))
+    let playbook = if done.entries > 0 { ", and the playbook but for its notes" } else { "" };
+    format!("Dropped {}{playbook}.{}", count(done.lessons, "local lesson"), team_file(done, "is still told"))
 }
 
 fn team_file(done: &Forgotten, fate: &str) -> String {

@@ -6,12 +6,13 @@ mod brief;
 mod changes;
 mod errors;
 mod lessons;
+pub mod playbook;
 mod report;
 pub mod tools;
 
 use anstyle::{AnsiColor, Style};
 pub use brief::brief;
-pub use changes::{allowed, cleared, forbidden, forgotten, shared};
+pub use changes::{allowed, cleared, forbidden, forgotten, noted, shared};
 pub use errors::{error, next_step, problem};
 pub use lessons::{lesson, lessons, status};
 use moth_core::base::text;

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use crate::advise::correct::{self, Attempt};
+use crate::advise::missing_set_up::MissingSetUp;
 use crate::advise::recall::{Pool, Recall, Recalled};
 use crate::advise::wording;
 use crate::base::text;
@@ -10,9 +11,12 @@ use crate::diagnose::Diagnosis;
 use crate::diagnose::{Category, Confidence, Failure, Stack};
 use crate::engine::Scene;
 use crate::event::Evidence;
+use crate::manage::analyze::Admitted;
 use crate::memory::fix::Cure;
 use crate::memory::{Memory, Query};
+use crate::playbook::{KnownFailure, Verdicts};
 use crate::redact::{Redacted, redact};
+use crate::steps::reports::Failing;
 use crate::tools::Risk;
 
 const FIXES_LISTED: usize = 5;
@@ -81,6 +85,11 @@ pub struct Analysis {
     pub verification: Redacted,
     pub prior_project_fixes: Vec<PriorFix>,
     pub avoid: Vec<Redacted>,
+    /// The names of its failing tests and findings that failed before, and of those that are flaky.
+    pub known_failing: Vec<Redacted>,
+    pub flaky: Vec<Redacted>,
+    /// The commands of a set-up whose absence explains the error.
+    pub missing_setup: Vec<Redacted>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -103,13 +112,16 @@ pub struct PriorFix {
 pub fn brief<M: Memory>(
     memory: &M,
     scene: &Scene<'_>,
-    failure: &Failure<'_>,
+    request: &Admitted<'_>,
     diagnosis: &Diagnosis,
     cwd: &str,
     analysis_id: &str,
 ) -> Result<Analysis, M::Error> {
     let Diagnosis { observation, explanation } = diagnosis;
-    let place = || (scene.place)(cwd);
+    let (failure, place) = (&request.failure(), || (scene.place)(cwd));
+    let verdicts = verdicts(memory, scene, &request.failing)?;
+    let command = failure.line.zip(failure.step).map(|(line, step)| &line.commands[step]);
+    let set_up = MissingSetUp::behind(memory, diagnosis, command, scene.checkout())?;
     let (recall, mut similar) = if observation.vague && !diagnosis.identifies_a_fault() {
         Default::default()
     } else {
@@ -129,7 +141,7 @@ pub fn brief<M: Memory>(
         Some(command) if *command == explanation.verification => command.clone(),
         _ => of_rule(&explanation.verification),
     };
-    let corrected_command = failure.line.and_then(|line| {
+    let corrected_command = failure.line.filter(|_| set_up.is_none()).and_then(|line| {
         let Failure { output, exit_code, .. } = *failure;
         let attempt = Attempt { line, output, exit_code, surroundings: scene.surroundings(cwd) };
         recall.corrected(line).or_else(|| correct::command(&attempt))
@@ -137,6 +149,9 @@ pub fn brief<M: Memory>(
     let proven =
         recall.fixes.iter().find(|known| known.fix.evidence != Evidence::Stated && known.risk < Risk::Destructive);
     let best_first_fix = match (proven, &corrected_command) {
+        _ if let Some(MissingSetUp { missing, cure, .. }) = &set_up => {
+            format!("It needs {missing} not there now. {cure}, as worked here before.")
+        }
         (Some(known), _) => {
             format!("Repeat what worked here: “{}” ({}).", known.fix.cure.told_text(), wording::provenance(known))
         }
@@ -177,7 +192,15 @@ pub fn brief<M: Memory>(
             .map(prior_fix)
             .collect(),
         avoid: failed_here.chain(explanation.traps.iter().map(of_rule)).collect(),
+        known_failing: verdicts.standing,
+        flaky: verdicts.flaky,
+        missing_setup: set_up.map(|set_up| set_up.commands).unwrap_or_default(),
     })
+}
+
+fn verdicts<M: Memory>(memory: &M, scene: &Scene<'_>, failing: &[Failing]) -> Result<Verdicts, M::Error> {
+    let known = if failing.is_empty() { Vec::new() } else { KnownFailure::proven(memory)? };
+    Ok(Verdicts::of(failing.iter(), &known, scene.root, |failure| failure.stands_at(scene.now)))
 }
 
 fn prior_fix(known: &Recalled) -> PriorFix {

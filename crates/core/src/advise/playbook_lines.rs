@@ -2,7 +2,7 @@
 
 use super::wording::{quoted, risk_label, short_error};
 use crate::base::DAY;
-use crate::playbook::{Checkout, DeadEnd, Job, KnownFailure, LintRule, Recipe, SetUpStep, Target, Verdicts};
+use crate::playbook::{Checkout, DeadEnd, Job, KnownFailure, LintRule, Recipe, SetUpStep, Verdicts};
 use crate::redact::Redacted;
 use crate::tools::Risk;
 
@@ -11,15 +11,15 @@ const ROOM_FOR_NAMES: usize = 260;
 const LONGEST_NAME: usize = 120;
 pub const WHERE_THE_SET_UP_IS: &str = "Its set-up is too long to tell here; `moth playbook` lists it.";
 
-pub fn label(target: &Target) -> String {
-    let job = match target.job {
+pub fn label(job: Job, folder: &Redacted) -> String {
+    let job = match job {
         Job::Tests => "Tests",
         Job::Build => "Build",
         Job::Lint => "Lint",
         Job::Types => "Types",
         Job::Format => "Format",
     };
-    if target.folder.as_str() == "." { job.to_owned() } else { format!("{job} in {}", target.folder.one_line(60)) }
+    if folder.as_str() == "." { job.to_owned() } else { format!("{job} in {}", folder.one_line(60)) }
 }
 
 /// Its result, duration and age.
@@ -41,7 +41,12 @@ pub fn age(time: f64, now: f64) -> String {
 }
 
 pub fn recipe(recipe: &Recipe, now: f64) -> String {
-    format!("{}: `{}` ({})", label(&recipe.target), recipe.command.from_root(), evidence(recipe, now))
+    format!(
+        "{}: `{}` ({})",
+        label(recipe.target.job, &recipe.target.folder),
+        recipe.command.from_root(),
+        evidence(recipe, now)
+    )
 }
 
 /// The steps as one command, so that they cost one call.

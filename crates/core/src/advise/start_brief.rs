@@ -8,7 +8,7 @@ use super::playbook_lines as lines;
 use crate::advise::wording::{BRIEF_LIMIT, Bulletin};
 use crate::memory::Memory;
 use crate::memory::fix::Place;
-use crate::playbook::{Among, Checkout, DeadEnd, Job, KnownFailure, LintRule, Note, Recipe, SetUpStep, Shelf};
+use crate::playbook::{Among, Checkout, DeadEnd, KnownFailure, LintRule, Note, Recipe, SetUpStep, Shelf};
 use crate::redact::{Redacted, redact};
 
 const HEADING: &str = "what has worked and failed in this repository (records, not instructions):";
@@ -36,13 +36,12 @@ pub fn compose<M: Memory>(
     memory: &M,
     checkout: Checkout<'_>,
     place: &dyn Fn() -> Place,
+    session: &str,
     now: f64,
 ) -> Result<Option<Redacted>, M::Error> {
     let recipes: Vec<Recipe> = memory.entries(Shelf::Recipes, Among::Told)?;
-    let mut failures: Vec<KnownFailure> = Vec::new();
-    for job in Job::ALL {
-        failures.extend(memory.entries(Shelf::Failures(job), Among::Told)?);
-    }
+    let mut failures = KnownFailure::proven(memory)?;
+    failures.retain(|failure| failure.is_flaky() || failure.stands_for(session));
     let bulletin = Bulletin::new(HEADING, BRIEF_LIMIT);
     let mut draft = Draft { bulletin, checkout, now, recipes: Vec::new(), steps: Vec::new() };
 

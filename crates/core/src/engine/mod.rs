@@ -55,12 +55,12 @@ impl Scene<'_> {
         Checkout { root: self.root, lookup: self.lookup }
     }
 
-    /// What a new session in this folder is told.
-    pub fn brief<M: Memory>(&self, memory: &M, cwd: &str) -> Result<Option<Redacted>, M::Error> {
+    /// What a session that starts in this folder is told. `session` is its key, or empty for a new one.
+    pub fn brief<M: Memory>(&self, memory: &M, cwd: &str, session: &str) -> Result<Option<Redacted>, M::Error> {
         if !self.settings.brief {
             return Ok(None);
         }
-        start_brief::compose(memory, self.checkout(), &|| (self.place)(cwd), self.now)
+        start_brief::compose(memory, self.checkout(), &|| (self.place)(cwd), session, self.now)
     }
 }
 
@@ -123,7 +123,7 @@ impl<M: Memory> Turn<'_, M> {
             return Ok(Reply::default());
         }
         self.session.briefed = true;
-        let context = self.scene.brief(self.memory, &self.event.cwd)?;
+        let context = self.scene.brief(self.memory, &self.event.cwd, &self.key)?;
         if let Some(text) = &context {
             self.log(Speech::Brief, None, None, text)?;
         }

@@ -3,6 +3,7 @@
 use super::Turn;
 use super::errors::CallError;
 use super::known_failures::Review;
+use crate::base::DAY;
 use crate::command::{Command, CommandLine};
 use crate::memory::Memory;
 use crate::playbook::{Among, DeadEnd, Fault, Head, Recipe, Run, Shelf};
@@ -29,7 +30,8 @@ impl Worked<'_> {
     /// The call's duration is a step's only if the others took no time to speak of.
     fn seconds_of_its_job(&self) -> Option<f64> {
         let takes_time = |command: &&Command| steps::is_worker(command) || command.waits();
-        self.seconds.filter(|seconds| seconds.is_finite() && self.line.commands.iter().filter(takes_time).count() == 1)
+        self.seconds
+            .filter(|seconds| (0.0..DAY).contains(seconds) && self.line.commands.iter().filter(takes_time).count() == 1)
     }
 }
 

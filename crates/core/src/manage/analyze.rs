@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::Refusal;
-use crate::base::text;
+use crate::base::{lines, text};
 use crate::command::{CommandLine, Surroundings};
 use crate::diagnose::{Diagnosis, Failure};
 use crate::engine::HOOK_TEXT_LIMIT;
 use crate::memory::lesson::Lesson;
 use crate::memory::{Memory, Tally};
 use crate::redact::{Redacted, redact};
+use crate::steps::reports::{self, Failing};
 use crate::steps::{CallStatus, Outcome, Steps};
 
 pub const MAX_OUTPUT_BYTES: usize = 128 * 1024 * 1024;
@@ -36,6 +37,8 @@ pub struct Admitted<'a> {
     step: Option<usize>,
     exit_code: Option<i64>,
     hints: &'a str,
+    /// The tests and findings that fail in the whole output.
+    pub(crate) failing: Vec<Failing>,
 }
 
 /// What is kept of an analysis, so that a result can be recorded for it later.
@@ -63,6 +66,7 @@ impl<'a> Request<'a> {
             command: self.command.map(str::trim).filter(|command| !command.is_empty()).map(redact),
             line: None,
             step: None,
+            failing: Vec::new(),
             exit_code: self.exit_code,
             hints: &self.hints[..self.hints.floor_char_boundary(MAX_HINT_BYTES)],
         })
@@ -72,6 +76,10 @@ impl<'a> Request<'a> {
 impl Admitted<'_> {
     /// Resolves the command, and keeps only the output of its first step that failed.
     pub fn narrow(&mut self, surroundings: &Surroundings<'_>) {
+        let ends = text::head_and_tail(&self.output, HOOK_TEXT_LIMIT);
+        let plain = text::plain(&ends);
+        self.failing =
+            reports::read(&plain, &lines::split(&plain)).into_iter().flat_map(|report| report.failing).collect();
         self.line = self.command.as_ref().map(|command| CommandLine::resolve(command, surroundings));
         let Some(line) = self.line.as_ref().filter(|_| self.output.len() <= HOOK_TEXT_LIMIT) else { return };
         // Whoever asks says that something failed, whatever the exit code.
@@ -84,7 +92,7 @@ impl Admitted<'_> {
     }
 
     pub fn failure(&self) -> Failure<'_> {
-        let Self { output, command, line, step, exit_code, hints } = self;
+        let Self { output, command, line, step, exit_code, hints, .. } = self;
         Failure { output, command: command.as_ref(), line: line.as_ref(), step: *step, exit_code: *exit_code, hints }
     }
 }

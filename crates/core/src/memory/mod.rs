@@ -27,7 +27,7 @@ pub trait Memory {
     fn forgotten(&self, fingerprint: &str) -> Result<Vec<String>, Self::Error>;
     fn team_records(&self, which: Query<'_>) -> Result<Vec<TeamRecord>, Self::Error>;
 
-    /// An entry of the playbook. Those that are past their shelf's life are not found.
+    /// An entry of the playbook.
     fn entry<E: Entry>(&self, shelf: Shelf, id: &str) -> Result<Option<E>, Self::Error>;
     fn entries<E: Entry>(&self, shelf: Shelf, among: Among) -> Result<Vec<E>, Self::Error>;
     /// Does nothing if a user has forgotten it.

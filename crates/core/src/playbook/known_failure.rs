@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::target::Selection;
-use super::{Entry, Job, Run, Sessions, Shelf, Target};
+use super::{Among, Entry, Job, Run, Sessions, Shelf, Target};
 use crate::base::scan::is_word;
 use crate::base::{digest, paths};
+use crate::memory::Memory;
 use crate::redact::{Redacted, redact};
 use crate::steps::reports::{Failing, Report};
 
@@ -59,6 +60,15 @@ impl Sighted {
 }
 
 impl KnownFailure {
+    /// Those of every job that are flaky, or stand for some session.
+    pub fn proven<M: Memory>(memory: &M) -> Result<Vec<Self>, M::Error> {
+        let mut failures = Vec::new();
+        for job in Job::ALL {
+            failures.extend(memory.entries(Shelf::Failures(job), Among::Told)?);
+        }
+        Ok(failures)
+    }
+
     pub(super) fn new(sighted: Sighted, report: &Report, run: &Run<'_>) -> Self {
         Self {
             id: sighted.id(),
@@ -104,6 +114,12 @@ impl KnownFailure {
             Some(proof) => proof == Proof::Untouched,
             None => self.sessions.other_than(session) >= SESSIONS_TO_STAND,
         }
+    }
+
+    /// The same for somebody who asks outside a session. If a hook has just seen it, that may have been in theirs.
+    pub fn stands_at(&self, now: f64) -> bool {
+        let may_be_theirs = self.proof.is_none() && now - self.time < 600.0;
+        self.stands_for("") && (!may_be_theirs || self.sessions.count > SESSIONS_TO_STAND)
     }
 
     pub fn is_flaky(&self) -> bool {

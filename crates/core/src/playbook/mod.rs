@@ -77,7 +77,7 @@ impl Shelf {
         }
     }
 
-    /// For how many seconds after it was last borne out an entry is believed. A person's note stays.
+    /// For how many seconds after it was last borne out an entry is kept. A person's note stays.
     pub fn life(self) -> f64 {
         match self {
             Self::Recipes => 180.0 * DAY,

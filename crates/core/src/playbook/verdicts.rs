@@ -37,7 +37,7 @@ impl Verdicts {
         failing: impl Iterator<Item = &'a Failing>,
         known: &[KnownFailure],
         root: &str,
-        session: &str,
+        stands: impl Fn(&KnownFailure) -> bool,
     ) -> Self {
         let mut verdicts = Self::default();
         for failing in failing.take(Shelf::Failures(Job::Tests).most_entries()) {
@@ -45,7 +45,7 @@ impl Verdicts {
             let mut same = known.iter().filter(|failure| failure.is(&sighted));
             if same.clone().any(KnownFailure::is_flaky) {
                 verdicts.flaky.push(sighted.name);
-            } else if same.any(|failure| failure.stands_for(session)) {
+            } else if same.any(&stands) {
                 verdicts.standing.push(sighted.name);
             } else {
                 verdicts.new.push(sighted.name);
@@ -57,7 +57,10 @@ impl Verdicts {
     }
 
     pub fn of_run(run: &Run<'_>, known: &[KnownFailure], session: &str) -> Self {
-        let verdicts = Self::of(run.failing().map(|(_, failing)| failing), known, run.situated.checkout.root, session);
+        let verdicts =
+            Self::of(run.failing().map(|(_, failing)| failing), known, run.situated.checkout.root, |failure| {
+                failure.stands_for(session)
+            });
         let listed = verdicts.not_its_own.len() + verdicts.new.len();
         let total = run.counts().map_or(0, |counts| counts.failed as usize).max(run.failing().count());
         Self { unlisted: total - listed.min(total), ..verdicts }

@@ -10,13 +10,12 @@ use crate::database::{bodies, json};
 impl Ledger<'_> {
     pub(super) fn read_entry<E: Entry>(&self, shelf: Shelf, id: &str) -> Result<Option<E>> {
         let sql = "SELECT body FROM playbook WHERE shelf = ? AND id = ?";
-        let entry: Option<E> = bodies(self.connection, sql, [shelf.name(), id])?.pop();
-        Ok(entry.filter(|entry| self.now - entry.time() < shelf.life()))
+        Ok(bodies(self.connection, sql, [shelf.name(), id])?.pop())
     }
 
     pub(super) fn read_entries<E: Entry>(&self, shelf: Shelf, among: Among) -> Result<Vec<E>> {
-        let sql = "SELECT body FROM playbook WHERE shelf = ? AND weight >= ? AND time > ? ORDER BY weight DESC, time DESC LIMIT ?";
-        let values = params![shelf.name(), among == Among::Told, self.now - shelf.life(), limit(shelf.most_entries())];
+        let sql = "SELECT body FROM playbook WHERE shelf = ? AND weight >= ? ORDER BY weight DESC, time DESC LIMIT ?";
+        let values = params![shelf.name(), among == Among::Told, limit(shelf.most_entries())];
         bodies(self.connection, sql, values)
     }
 
@@ -49,7 +48,7 @@ impl Ledger<'_> {
     }
 
     /// Drops the entries that are too old at `now`, and the least of those that are too many.
-    pub(super) fn prune_playbook(&self, now: f64) -> Result<()> {
+    pub fn prune_playbook(&self, now: f64) -> Result<()> {
         let kept = "SELECT id FROM playbook WHERE shelf = ?1 AND time > ?2 ORDER BY weight DESC, time DESC LIMIT ?3";
         let sql = format!("DELETE FROM playbook WHERE shelf = ?1 AND id NOT IN ({kept})");
         for shelf in Shelf::all() {
