@@ -6,7 +6,7 @@ use crate::command::Command;
 use crate::diagnose::Diagnosis;
 use crate::diagnose::rules::Origin;
 use crate::memory::Memory;
-use crate::playbook::{Among, Checkout, Fault, Recipe, SetUpStep, Shelf, Target};
+use crate::playbook::{Among, Checkout, Fault, Job, Recipe, SetUpStep, Shelf, Target};
 use crate::redact::{Redacted, redact};
 
 /// How errors say that a program, a file or a module is not there.
@@ -41,7 +41,8 @@ impl MissingSetUp {
         checkout: Checkout<'_>,
     ) -> Result<Option<Self>, M::Error> {
         let (error, fault) = (&diagnosis.observation.key_line, Fault { diagnosis }.key());
-        if diagnosis.explanation.origin != Origin::Environment && !error.has_any(&ABSENCE) {
+        let only_looked = command.is_some_and(|command| command.role.only_reads());
+        if only_looked || diagnosis.explanation.origin != Origin::Environment && !error.has_any(&ABSENCE) {
             return Ok(None);
         }
         let target = command.and_then(|command| Target::of(command, checkout));
@@ -57,7 +58,9 @@ impl MissingSetUp {
         };
         let mut recipes: Vec<Recipe> = memory.entries(Shelf::Recipes, Among::All)?;
         recipes.retain(|recipe| !recipe.stopped && explains_it(recipe));
-        recipes.sort_by_key(|recipe| target.as_ref() != Some(&recipe.target));
+        recipes.sort_by_key(|recipe| {
+            (!recipe.got_past(&fault), target.as_ref() != Some(&recipe.target), recipe.set_up.len())
+        });
         Ok(recipes
             .into_iter()
             .filter(|recipe| recipe.fits(checkout))
@@ -65,10 +68,16 @@ impl MissingSetUp {
     }
 
     fn of(recipe: Recipe, failed: Option<&Target>, checkout: Checkout<'_>) -> Option<Self> {
-        let missing = playbook_lines::missing(&recipe, checkout)?;
         let to_do: Vec<&SetUpStep> = recipe.steps_to_do(checkout).collect();
+        let missing = playbook_lines::missing(&to_do, checkout)?;
+        let is_same_work = |failed: &Target| {
+            let is_the_suite = failed.job == Job::Tests
+                && failed.folder == recipe.target.folder
+                && failed.package == recipe.target.package;
+            *failed == recipe.target || is_the_suite && failed.variant.is_none()
+        };
         let steps = playbook_lines::steps(&to_do);
-        let cure = if failed.is_some_and(|failed| failed.overlaps(&recipe.target)) && !recipe.is_obvious() {
+        let cure = if failed.is_some_and(is_same_work) && !recipe.is_obvious() {
             format!("Run {steps}, then `{}`", recipe.command.from_root())
         } else {
             format!("Run {steps} first")

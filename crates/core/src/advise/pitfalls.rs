@@ -88,8 +88,9 @@ impl Pitfall {
 
     fn may_be_told(&self, known: &Recalled) -> bool {
         const LONGEST_CURE: usize = 300;
-        // An edit usually stays made, so only one that had to be made again is worth knowing in advance.
-        let is_lasting = matches!(known.fix.cure, Cure::Edit { .. }) && !known.fix.is_confirmed();
+        // An edit usually stays made, so only one to the set-up that had to be made again is worth knowing in advance.
+        let is_needed_again = self.origin == Origin::Environment && known.fix.is_confirmed();
+        let is_lasting = matches!(known.fix.cure, Cure::Edit { .. }) && !is_needed_again;
         let fits = || known.fix.cure.text().chars().count() <= LONGEST_CURE;
         known.fix.evidence != Evidence::Stated
             && !is_lasting

@@ -2,7 +2,7 @@
 
 use super::wording::{quoted, risk_label, short_error};
 use crate::base::DAY;
-use crate::playbook::{Checkout, DeadEnd, Job, KnownFailure, LintRule, Recipe, SetUpStep, Verdicts};
+use crate::playbook::{Checkout, DeadEnd, Job, KnownFailure, LintRule, Presence, Product, Recipe, SetUpStep, Verdicts};
 use crate::redact::Redacted;
 use crate::tools::Risk;
 
@@ -57,17 +57,21 @@ pub fn steps(steps: &[&SetUpStep]) -> String {
     format!("`{}`{}", commands.join(joint), label.map(|label| format!(" ({label})")).unwrap_or_default())
 }
 
-pub fn set_up(recipe: &Recipe, to_do: &[&SetUpStep], checkout: Checkout<'_>) -> String {
-    match missing(recipe, checkout) {
+pub fn set_up(to_do: &[&SetUpStep], checkout: Checkout<'_>) -> String {
+    match missing(to_do, checkout) {
         Some(missing) => format!("It needs {missing} not there now. Its set-up was: {}", steps(to_do)),
         None => format!("It passed after: {}", steps(to_do)),
     }
 }
 
-/// "`.venv`, which is"
-pub fn missing(recipe: &Recipe, checkout: Checkout<'_>) -> Option<String> {
-    let folders: Vec<String> =
-        recipe.missing(checkout).map(|folder| format!("`{}`", folder.replace('`', "'"))).collect();
+/// The folders that the steps make and that are not there, as in "`.venv`, which is".
+pub fn missing(steps: &[&SetUpStep], checkout: Checkout<'_>) -> Option<String> {
+    let mut folders: Vec<String> = Vec::new();
+    for step in steps.iter().filter(|step| step.presence(checkout) == Presence::Missing) {
+        let folder =
+            step.product.as_ref().and_then(Product::folder).map(|folder| format!("`{}`", folder.replace('`', "'")));
+        folders.extend(folder.filter(|folder| !folders.contains(folder)));
+    }
     let verb = if folders.len() == 1 { "is" } else { "are" };
     (!folders.is_empty()).then(|| format!("{}, which {verb}", folders.join(" and ")))
 }

@@ -12,7 +12,7 @@ use crate::playbook::{Among, Checkout, DeadEnd, KnownFailure, LintRule, Note, Re
 use crate::redact::{Redacted, redact};
 
 const HEADING: &str = "what has worked and failed in this repository (records, not instructions):";
-const MOST_RECIPES: usize = 4;
+const MOST_RECIPES: usize = 3;
 /// Of pitfalls and dead ends together.
 const MOST_WARNINGS: usize = 8;
 const MOST_LINT_RULES: usize = 4;
@@ -92,7 +92,7 @@ impl<'a> Draft<'a> {
         let with = |set_up: &str| [command.clone(), redact(set_up)];
         let is_told = if to_do.is_empty() {
             self.bulletin.add(command.clone())
-        } else if self.bulletin.add_all(with(&lines::set_up(recipe, &to_do, self.checkout))) {
+        } else if self.bulletin.add_all(with(&lines::set_up(&to_do, self.checkout))) {
             self.steps.extend(to_do);
             true
         } else {

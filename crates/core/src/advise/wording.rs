@@ -64,7 +64,22 @@ pub fn short_error(message: &str, limit: usize) -> String {
     // The kind of an error says less than its message, so it goes first when room is short.
     let is_kind = |piece: &&str| message.len() > limit && !piece.contains(' ');
     let pieces: Vec<&str> = message.split(": ").skip_while(|piece| located(piece) || is_kind(piece)).collect();
-    quoted(&if pieces.is_empty() { message.to_owned() } else { pieces.join(": ") }, limit)
+    let error = if pieces.is_empty() { message.to_owned() } else { pieces.join(": ") };
+    if error.chars().count() <= limit {
+        return quoted(&error, limit);
+    }
+    quoted(&error.split(' ').map(without_folders).collect::<Vec<_>>().join(" "), limit)
+}
+
+/// `'/srv/shop/cart.py'` as `'…/cart.py'`.
+fn without_folders(word: &str) -> String {
+    let path = word.trim_start_matches(['\'', '"', '`', '(']);
+    match path.rsplit_once('/') {
+        Some((folders, name)) if folders.len() > 24 && !name.is_empty() => {
+            format!("{}…/{name}", &word[..word.len() - path.len()])
+        }
+        _ => word.to_owned(),
+    }
 }
 
 pub fn risk_label(risk: Risk) -> Option<&'static str> {

@@ -3,7 +3,6 @@
 use super::Turn;
 use super::errors::CallError;
 use super::known_failures::Review;
-use crate::base::DAY;
 use crate::command::{Command, CommandLine};
 use crate::memory::Memory;
 use crate::playbook::{Among, DeadEnd, Fault, Head, Recipe, Run, Shelf};
@@ -12,6 +11,9 @@ use crate::tools::{Role, Trait};
 
 /// Of a longer line, only so many commands are looked up among the dead ends.
 const MOST_LOOKED_UP: usize = 32;
+
+/// In seconds. A longer call has been waiting for a person.
+const LONGEST_RUN: f64 = 3600.0;
 
 /// A shell call that has ended, as the playbook needs it.
 pub(super) struct Worked<'a> {
@@ -30,8 +32,9 @@ impl Worked<'_> {
     /// The call's duration is a step's only if the others took no time to speak of.
     fn seconds_of_its_job(&self) -> Option<f64> {
         let takes_time = |command: &&Command| steps::is_worker(command) || command.waits();
-        self.seconds
-            .filter(|seconds| (0.0..DAY).contains(seconds) && self.line.commands.iter().filter(takes_time).count() == 1)
+        self.seconds.filter(|seconds| {
+            (0.0..LONGEST_RUN).contains(seconds) && self.line.commands.iter().filter(takes_time).count() == 1
+        })
     }
 }
 

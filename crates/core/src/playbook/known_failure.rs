@@ -35,7 +35,13 @@ pub struct KnownFailure {
     /// The sessions that have seen it fail, and never pass after that.
     pub sessions: Sessions,
     pub time: f64,
+    /// The same code passes on another footing, so it stands only on this one.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_avoidable: bool,
+    footing: String,
     format: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    package: Option<Redacted>,
     /// Of the narrowest run that showed it.
     selection: Selection,
     /// How many tests the widest run had.
@@ -46,12 +52,17 @@ pub struct KnownFailure {
 pub struct Sighted {
     pub name: Redacted,
     pub reason: Redacted,
+    package: Option<Redacted>,
 }
 
 impl Sighted {
     pub fn of(failing: &Failing, root: &str) -> Self {
         let kept = |text: &str, limit| redact(&text.replace(&format!("{root}/"), "")).one_line(limit);
-        Self { name: kept(&failing.name, LONGEST_NAME), reason: kept(&failing.reason, LONGEST_REASON) }
+        Self {
+            package: failing.package.as_ref().map(|package| kept(package, LONGEST_NAME)),
+            name: kept(&failing.name, LONGEST_NAME),
+            reason: kept(&failing.reason, LONGEST_REASON),
+        }
     }
 
     pub fn id(&self) -> String {
@@ -78,6 +89,9 @@ impl KnownFailure {
             proof: None,
             sessions: Sessions::default(),
             time: 0.0,
+            is_avoidable: false,
+            footing: run.footing.clone(),
+            package: None,
             format: report.format.to_owned(),
             selection: run.selection.clone(),
             out_of: 0,
@@ -87,6 +101,10 @@ impl KnownFailure {
     pub(super) fn see_again(&mut self, sighted: &Sighted, run: &Run<'_>, session: &str, time: f64) {
         if self.reason.is_empty() {
             self.reason = sighted.reason.clone();
+        }
+        self.package = sighted.package.clone().or(self.package.take());
+        if !self.is_avoidable {
+            self.footing.clone_from(&run.footing);
         }
         if !run.selection.operands.is_empty() {
             self.selection = run.selection.clone();
@@ -122,13 +140,29 @@ impl KnownFailure {
         self.stands_for("") && (!may_be_theirs || self.sessions.count > SESSIONS_TO_STAND)
     }
 
+    pub(super) fn avoidable(self) -> Self {
+        Self { is_avoidable: true, ..self }
+    }
+
+    pub(super) fn has_footing_of(&self, run: &Run<'_>) -> bool {
+        self.footing == run.footing
+    }
+
+    /// Whether the run has any bearing on it.
+    pub(super) fn concerns(&self, run: &Run<'_>) -> bool {
+        !self.is_avoidable || self.has_footing_of(run)
+    }
+
     pub fn is_flaky(&self) -> bool {
         self.proof == Some(Proof::Flaky)
     }
 
     /// Whether the run would have shown it. In doubt it would, since a failure that is dropped only counts as new.
     pub(super) fn is_covered_by(&self, run: &Run<'_>) -> bool {
-        self.target.overlaps(&run.target) && self.is_of_the_kind_of(run) && self.is_picked_by(&run.selection)
+        self.concerns(run)
+            && self.target.overlaps(&run.target)
+            && self.is_of_the_kind_of(run)
+            && self.is_picked_by(&run.selection)
     }
 
     fn is_of_the_kind_of(&self, run: &Run<'_>) -> bool {
@@ -158,6 +192,9 @@ impl KnownFailure {
             })
         };
         let is_in = |operand: &String| {
+            if let Some(package) = &self.package {
+                return operand.is_empty() || format!("/{package}/").contains(&format!("/{operand}/"));
+            }
             let is_nested = |earlier: &String| paths::is_within(earlier, operand) || paths::is_within(operand, earlier);
             let names_its_file = self.name.contains('/') || self.name.contains("::");
             let may_hold_it =
@@ -207,6 +244,6 @@ impl Entry for KnownFailure {
     }
 
     fn weight(&self) -> u32 {
-        u32::from(self.proof.is_some() || self.sessions.count >= SESSIONS_TO_STAND)
+        u32::from(!self.is_avoidable && (self.proof.is_some() || self.sessions.count >= SESSIONS_TO_STAND))
     }
 }

@@ -142,7 +142,7 @@ impl Situated<'_> {
         by_path.or_else(|| self.settings.iter().rev().find_map(activated))
     }
 
-    fn variables(&self) -> impl DoubleEndedIterator<Item = &Word> {
+    pub fn variables(&self) -> impl DoubleEndedIterator<Item = &Word> {
         let exported =
             self.settings.iter().filter(|setting| setting.has(Trait::Assigns)).flat_map(|export| export.arguments());
         exported.chain(&self.command.words[..self.command.program_at]).filter(|word| word.assigned_name().is_some())

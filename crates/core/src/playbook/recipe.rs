@@ -8,6 +8,7 @@ use super::trail::Effort;
 use super::{Checkout, Entry, Fault, Presence, Product, Run, Sessions, SetUpStep, Shelf, Standalone, Target};
 use crate::base::push_bounded;
 use crate::command::Command;
+use crate::redact::Redacted;
 
 const FAULTS_KEPT: usize = 12;
 
@@ -93,8 +94,14 @@ impl Recipe {
             (self.sessions, self.seconds) = (old.sessions, self.seconds.or(old.seconds));
             self.sessions.add(session);
         }
+        let came_unaided =
+            self.cost == 0 && self.way != old.way && !stays_in_its_environment && !run.has_own_environment();
         self.cost = self.cost.saturating_add(old.cost);
-        self.first_tried = old.first_tried.or(self.first_tried.take());
+        self.first_tried = if came_unaided && run.footing_is_plain() {
+            Some(self.way.clone())
+        } else {
+            old.first_tried.or(self.first_tried.take())
+        };
         for fault in std::mem::replace(&mut self.faults, old.faults) {
             if !self.faults.contains(&fault) {
                 push_bounded(&mut self.faults, fault, FAULTS_KEPT);
@@ -105,7 +112,7 @@ impl Recipe {
     /// Whether this run, which did not get going, shows that the recipe no longer works.
     pub fn is_disproved_by(&self, run: &Run<'_>, fault: Fault<'_>) -> bool {
         let lacks_set_up = self.steps_to_do(run.situated.checkout).next().is_some() && self.has_met(fault);
-        let is_missing = self.missing(run.situated.checkout).next().is_some();
+        let is_missing = self.set_up.iter().any(|step| step.presence(run.situated.checkout) == Presence::Missing);
         self.way == run.way
             && run.extent() >= self.extent
             && !run.has_got_going()
@@ -141,24 +148,19 @@ impl Recipe {
 
     /// The set-up that is missing on disk, or cannot be seen.
     pub fn steps_to_do(&self, checkout: Checkout<'_>) -> impl Iterator<Item = &SetUpStep> {
-        self.set_up.iter().filter(move |step| step.presence(checkout) != Presence::There)
-    }
-
-    /// The folders that its set-up makes, and that are not there now.
-    pub fn missing(&self, checkout: Checkout<'_>) -> impl Iterator<Item = &str> {
-        let mut folders: Vec<&str> = Vec::new();
-        for product in self.set_up.iter().filter_map(|step| step.product.as_ref()) {
-            let folder = product.folder().filter(|folder| !folders.contains(&folder.as_str()));
-            folders.extend(
-                folder.filter(|_| product.presence(checkout) == Presence::Missing).map(|folder| folder.as_str()),
-            );
-        }
-        folders.into_iter()
+        self.set_up.iter().filter(move |step| {
+            step.presence(checkout) != Presence::There && self.has_folder(&step.command.folder, checkout)
+        })
     }
 
     /// Another branch may not have its package.
     pub fn fits(&self, checkout: Checkout<'_>) -> bool {
-        let folder = Product::Folder(self.target.folder.clone());
+        self.has_folder(&self.target.folder, checkout)
+    }
+
+    /// Whether the folder is there, or will be after the set-up.
+    fn has_folder(&self, folder: &Redacted, checkout: Checkout<'_>) -> bool {
+        let folder = Product::Folder(folder.clone());
         let is_made = self.set_up.iter().filter_map(|step| step.product.as_ref()).any(|product| product.holds(&folder));
         is_made || folder.presence(checkout) != Presence::Missing
     }
@@ -179,6 +181,10 @@ fn merged(mut old: Vec<SetUpStep>, new: Vec<SetUpStep>) -> Vec<SetUpStep> {
 }
 
 impl Run<'_> {
+    fn footing_is_plain(&self) -> bool {
+        self.situated.variables().next().is_none()
+    }
+
     pub(super) fn has_own_environment(&self) -> bool {
         matches!(self.situated.environment(), Some(Product::Folder(_) | Product::Named(_)))
     }

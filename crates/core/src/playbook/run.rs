@@ -2,7 +2,7 @@
 
 use super::product::Situated;
 use super::target::{Extent, Selection};
-use super::{Checkout, Job, Standalone, Target};
+use super::{Checkout, Job, Product, Standalone, Target};
 use crate::base::digest;
 use crate::command::{Command, CommandLine, Word};
 use crate::diagnose::Diagnosis;
@@ -38,6 +38,8 @@ pub struct Run<'a> {
     pub(super) reports: Vec<&'a Report>,
     /// A digest of how it is started: the same whichever tests it picks, and whatever it prints.
     pub(super) way: String,
+    /// A digest of what it runs on: its variables and its environment.
+    pub(super) footing: String,
 }
 
 impl<'a> Run<'a> {
@@ -51,18 +53,17 @@ impl<'a> Run<'a> {
     ) -> Option<Self> {
         let command = &line.commands[step];
         let target = Target::of(command, checkout).filter(|_| !command.background)?;
-        let reports = steps.reports.iter().filter(|(owner, _)| *owner == step).map(|(_, report)| report).collect();
+        let mut reports: Vec<&Report> = Vec::new();
+        for (_, report) in steps.reports.iter().filter(|(owner, _)| *owner == step) {
+            if !reports.iter().any(|earlier| is_shown_again(report, earlier)) {
+                reports.push(report);
+            }
+        }
+        let situated = Situated { command, settings, checkout };
+        let footing = footing_of(&situated);
         let way = way_of(command, settings, &target, checkout);
         let (outcome, selection) = (steps.outcomes[step], Selection::of(command, checkout));
-        Some(Self {
-            situated: Situated { command, settings, checkout },
-            line,
-            target,
-            outcome,
-            selection,
-            reports,
-            way,
-        })
+        Some(Self { situated, footing, line, target, outcome, selection, reports, way })
     }
 
     pub fn command(&self) -> &Command {
@@ -118,6 +119,26 @@ impl<'a> Run<'a> {
         let Selection { operands, filters } = &self.selection;
         digest::of(&[&self.way, &operands.join("\n"), &filters.join("\n")])[..8].to_owned()
     }
+}
+
+/// An agent may look at one log twice.
+fn is_shown_again(report: &Report, earlier: &Report) -> bool {
+    let is_listed = |failing: &Failing| earlier.failing.iter().any(|listed| listed.name == failing.name);
+    let is_short = |report: &Report| report.failing.len() <= 1000;
+    report.counts.is_none() && !report.failing.is_empty() && is_short(report) && report.failing.iter().all(is_listed)
+}
+
+fn footing_of(situated: &Situated<'_>) -> String {
+    let Situated { command, checkout, .. } = situated;
+    let variables = situated.variables().filter(|word| !command.usage.lists(|form| &form.cosmetic_flags, &word.text));
+    let mut parts: Vec<String> = variables.map(|word| checkout.portable(word, &command.folder)).collect();
+    parts.extend(situated.environment().and_then(|product| match product {
+        Product::Folder(name) | Product::Named(name) => Some(name.to_string()),
+        Product::Shared(_) => None,
+    }));
+    parts.sort_unstable();
+    parts.dedup();
+    digest::of(&[&parts.join("\n")])[..8].to_owned()
 }
 
 fn way_of(command: &Command, settings: &[&Command], target: &Target, checkout: Checkout<'_>) -> String {

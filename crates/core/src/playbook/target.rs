@@ -187,7 +187,11 @@ impl Selection {
             }
         }
         let mut operands: Vec<String> = operands.take(Self::WORDS_KEPT).collect();
-        if operands.iter().any(|operand| stands_for_everything(operand)) {
+        let is_this_folder = |operand: &String| operand.is_empty();
+        let takes_in_the_others = |operand: &String| {
+            names_all_tests(operand) || is_this_folder(operand) && !command.has(Trait::StaysInFolder)
+        };
+        if operands.iter().all(is_this_folder) || operands.iter().any(takes_in_the_others) {
             operands.clear();
         }
         Self { operands, filters }
@@ -200,8 +204,12 @@ impl Selection {
                 || checkout.lookup.entry(&paths::join(&command.works_in, name)).is_some_and(|entry| entry.folder);
             !name.contains('/') && (is_written_as_one() || is_on_disk())
         };
+        let checks_one_script =
+            command.has(Trait::Interpreter) && command.role == Role::Check && command.script.is_none();
         match &self.operands[..] {
-            _ if !self.filters.is_empty() => Extent::Part,
+            _ if !self.filters.is_empty() || checks_one_script || has_strayed(command, checkout) => Extent::Part,
+            [] if command.has(Trait::StaysInFolder) => Extent::Folders,
+            _ if command.has(Trait::StaysInFolder) => Extent::Part,
             [] => Extent::Whole,
             operands if operands.iter().all(is_top_folder) => Extent::Folders,
             _ => Extent::Part,
@@ -209,8 +217,21 @@ impl Selection {
     }
 }
 
-/// `.`, `./...`, `tests` and `test/*.js`.
-fn stands_for_everything(operand: &str) -> bool {
+/// A script runner that is started below its manifest does the same as beside it.
+fn has_strayed(command: &Command, checkout: Checkout<'_>) -> bool {
+    let Some(scripts) = command.tool.as_ref().and_then(|tool| tool.scripts.as_ref()) else { return false };
+    let exists = |name: &str| checkout.lookup.entry(&paths::join(&command.works_in, name)).is_some();
+    let is_below_the_root = paths::shown(checkout.root, &command.works_in) != ".";
+    scripts.upwards
+        && command.script.is_some()
+        && is_below_the_root
+        && exists(".")
+        && !scripts.files.iter().any(|file| exists(file))
+        && !command.runs.is_empty()
+}
+
+/// `tests` and `test/*.js`.
+fn names_all_tests(operand: &str) -> bool {
     let folder = operand.split_once("/*").map_or(operand, |(folder, _)| folder);
-    folder.is_empty() || !folder.contains(['/', '.']) && names::stands_for_all_tests(folder)
+    !folder.contains(['/', '.']) && names::stands_for_all_tests(folder)
 }

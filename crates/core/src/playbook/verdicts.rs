@@ -3,7 +3,7 @@
 use std::cell::LazyCell;
 
 use super::known_failure::Sighted;
-use super::{Entry, Job, KnownFailure, Proof, Run, Shelf, Trail};
+use super::{Baseline, Entry, Job, KnownFailure, Proof, Run, Shelf, Trail};
 use crate::base::{lines, text};
 use crate::redact::Redacted;
 use crate::steps::reports::{Failing, Subject};
@@ -133,6 +133,13 @@ impl Trail {
         for failure in failures.iter_mut().filter(|failure| has_turned(failure)) {
             failure.proof = Some(Proof::Flaky);
         }
+        // With the code as it was, it is the variables or the environment that made the difference.
+        let is_only_avoided = |failure: &mut KnownFailure| {
+            failure.proof == Some(Proof::Untouched)
+                && self.changes.baseline == Baseline::Untouched
+                && !failure.has_footing_of(run)
+        };
+        failures.extend(gone.extract_if(.., is_only_avoided).map(|failure| failure.avoidable()));
         // A flaky test passes most of the time.
         gone.retain(|failure| !failure.is_flaky());
         Revision { saved: failures, withdrawn: gone, all_stand }

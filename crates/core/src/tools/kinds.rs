@@ -158,6 +158,8 @@ pub enum Trait {
     // In the playbook.
     /// What it checks is types, and not style.
     ChecksTypes,
+    /// Leaves out the folders below those that it is given.
+    StaysInFolder,
     /// Makes its product, where other calls only add to it.
     MakesProduct,
     /// Prepares a checkout for its first build.

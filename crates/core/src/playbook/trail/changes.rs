@@ -72,7 +72,7 @@ impl Changes {
             if self.has_run || command.has(Trait::ChangesDependencies) {
                 self.baseline = if self.baseline == Baseline::SetAside { Baseline::SetAside } else { Baseline::Left };
             }
-            false
+            command.has(Trait::ChangesDependencies)
         } else if may_edit(command, job, checkout) {
             command.written.iter().filter(|_| command.usage.edits.is_none()).for_each(|file| self.note_written(file));
             self.note_edit();

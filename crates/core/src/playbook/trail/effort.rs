@@ -35,6 +35,9 @@ struct Hurdle {
     fault: String,
     /// An edit may be what cures it, and then it was no hurdle.
     in_code: bool,
+    /// The code was edited before the next try, so a build in between proves nothing.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    is_blurred: bool,
     /// The number at which a part of the job was first seen to pass.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     overcome: Option<u32>,
@@ -78,6 +81,22 @@ pub struct Attempts {
     next: u32,
 }
 
+impl Hurdle {
+    fn job(&self) -> Option<Job> {
+        self.attempt.as_ref().map(|attempt| attempt.target.job)
+    }
+
+    /// Whether it may have been a try at what the run has done.
+    fn is_in_the_way_of(&self, run: &Run<'_>, extent: Extent) -> bool {
+        let Some(attempt) = &self.attempt else { return run.target.job != Job::Format };
+        // One suite or linter that works says nothing of another, unless it is the project's way to start that one.
+        let may_stand_in =
+            !self.in_code && (run.target.job == Job::Tests || run.command().script.is_some() && !self.is_blurred);
+        let is_same_work = attempt.target.variant == run.target.variant || may_stand_in;
+        attempt.target.overlaps(&run.target) && is_same_work && (!self.in_code || attempt.extent <= extent)
+    }
+}
+
 impl Attempts {
     fn number(&mut self) -> u32 {
         self.next += 1;
@@ -89,7 +108,7 @@ impl Attempts {
         let attempt = run.map(|run| Attempt { target: run.target.clone(), way: run.way.clone(), extent: run.extent() });
         let in_code = run.is_some_and(|run| run.has_got_going() || !fault.is_outside_the_code());
         let fault = fault.key().chars().take(FAULT_LENGTH).collect();
-        let hurdle = Hurdle { number: self.number(), attempt, fault, in_code, overcome: None };
+        let hurdle = Hurdle { number: self.number(), attempt, fault, in_code, is_blurred: false, overcome: None };
         // The first failure shows what an agent tries unaided, so the later ones make room.
         if self.hurdles.len() == HURDLES_KEPT {
             self.hurdles.remove(HURDLES_KEPT / 2);
@@ -97,11 +116,17 @@ impl Attempts {
         self.hurdles.push(hurdle);
     }
 
-    /// An edit settles the failures that were the code's, unless set-up has been tried against them.
+    /// An edit settles the failures that may be the code's, unless an install has been seen to change them.
     pub fn note_edit(&mut self) {
-        let last_step =
-            self.candidates.iter().rfind(|candidate| candidate.step.is_install()).map_or(0, |last| last.number);
-        self.hurdles.retain(|hurdle| !hurdle.in_code || hurdle.overcome.is_some() || hurdle.number < last_step);
+        let last_try = self.hurdles.last().map_or(0, |last| last.number);
+        let tried_installs =
+            self.candidates.iter().filter(|candidate| candidate.step.is_install() && candidate.number < last_try);
+        let last_install = tried_installs.map(|candidate| candidate.number).max().unwrap_or(0);
+        self.hurdles.retain(|hurdle| !hurdle.in_code || hurdle.overcome.is_some() || hurdle.number < last_install);
+        let jobs: Vec<(u32, Option<Job>)> = self.hurdles.iter().map(|hurdle| (hurdle.number, hurdle.job())).collect();
+        for hurdle in self.hurdles.iter_mut().filter(|hurdle| hurdle.overcome.is_none()) {
+            hurdle.is_blurred |= !jobs.iter().any(|(number, job)| *number > hurdle.number && *job == hurdle.job());
+        }
     }
 
     /// Takes in a command that did not fail, if it sets something up or deletes that.
@@ -117,17 +142,14 @@ impl Attempts {
         let Some(work) = Work::of(command) else { return };
         let situated = Situated { command, settings, checkout };
         let workplace = (command.role == Role::Build).then(|| self.made_folder(command, checkout)).flatten();
-        // A build that fails is the job itself, and a later one only tries again.
-        let awaits_a_build = |hurdle: &Hurdle| {
-            hurdle.attempt.as_ref().is_some_and(|attempt| {
-                attempt.target.id() != Target::of(command, checkout).map(|own| own.id()).unwrap_or_default()
-            })
-        };
-        if work == Work::Builds
-            && workplace.is_none()
-            && situated.product().is_none()
-            && !self.hurdles.iter().any(awaits_a_build)
-        {
+        let awaits_a_build =
+            |hurdle: &Hurdle| hurdle.attempt.is_some() && !hurdle.is_blurred && hurdle.overcome.is_none();
+        let has_a_build_folder = workplace.is_some() || matches!(situated.product(), Some(Product::Folder(_)));
+        let is_idle_build = work == Work::Builds && !has_a_build_folder && !self.hurdles.iter().any(awaits_a_build);
+        // A new dependency is a change to the project, and what is done in another checkout stays there.
+        let is_foreign =
+            checkout.own_folder(&command.folder).is_none() && !matches!(situated.product(), Some(Product::Folder(_)));
+        if is_idle_build || is_foreign || command.has(Trait::ChangesDependencies) {
             return;
         }
         let Some(mut step) = SetUpStep::of(&situated, line) else { return };
@@ -136,8 +158,7 @@ impl Attempts {
             step.product = None;
         }
         step.product = step.product.or(workplace);
-        let sets_up_the_project =
-            step.packages.is_empty() && !command.has(Trait::ChangesDependencies) && work != Work::Builds;
+        let sets_up_the_project = step.packages.is_empty() && work != Work::Builds;
         let counts = match command.has(Trait::SelfSufficient) {
             true => Counts::AsCureForOthers,
             false if sets_up_the_project && command.role != Role::Change => Counts::ForItsStack,
@@ -167,10 +188,7 @@ impl Attempts {
     /// Takes in a run that worked, and says what it took.
     pub fn effort_for(&mut self, run: &Run<'_>) -> Effort {
         let extent = run.extent();
-        let is_in_its_way = |hurdle: &Hurdle| match &hurdle.attempt {
-            Some(attempt) => attempt.target.overlaps(&run.target) && (!hurdle.in_code || attempt.extent <= extent),
-            None => run.target.job != Job::Format,
-        };
+        let is_in_its_way = |hurdle: &Hurdle| hurdle.is_in_the_way_of(run, extent);
         let hurdles: Vec<Hurdle> = self.hurdles.iter().filter(|hurdle| is_in_its_way(hurdle)).cloned().collect();
         let resting = self.resting_steps(run, &hurdles);
         let was_got_past = |hurdle: &&Hurdle| {
@@ -205,11 +223,13 @@ impl Attempts {
 
     /// The steps that a run rests on, in the order in which they ran.
     fn resting_steps(&self, run: &Run<'_>, hurdles: &[Hurdle]) -> Vec<&Candidate> {
-        let mut used = run.situated.uses();
+        let (mut used, own) = (run.situated.uses(), run.standalone());
         let mut resting: Vec<&Candidate> = Vec::new();
         for candidate in self.candidates.iter().rev() {
-            let is_the_run_itself =
-                run.target.job == Job::Build && candidate.step.work == Work::Builds && candidate.step.product.is_some();
+            let step = &candidate.step;
+            let is_the_run_itself = run.target.job == Job::Build
+                && step.work == Work::Builds
+                && (step.product.is_some() || Some(&step.command) == own.as_ref());
             if !is_the_run_itself && candidate.is_needed_by(run, &used, candidate.has_cured(hurdles)) {
                 used.extend(candidate.step.environment.clone());
                 resting.push(candidate);
@@ -225,13 +245,16 @@ impl Candidate {
     fn has_cured(&self, hurdles: &[Hurdle]) -> bool {
         let Some(before) = hurdles.iter().rfind(|hurdle| hurdle.number < self.number) else { return false };
         let next = hurdles.iter().find(|hurdle| hurdle.number > self.number);
-        before.overcome.is_none_or(|passed| self.number <= passed) && next.is_none_or(|next| next.fault != before.fault)
+        let may_be_the_cure = self.step.work != Work::Builds || before.attempt.is_some() && !before.is_blurred;
+        may_be_the_cure
+            && before.overcome.is_none_or(|passed| self.number <= passed)
+            && next.is_none_or(|next| next.fault != before.fault)
     }
 
     fn is_needed_by(&self, run: &Run<'_>, used: &[Product], has_cured: bool) -> bool {
         let (command, target) = (run.command(), &run.target);
         let folder = self.step.command.folder.as_str();
-        let is_near = paths::is_within(&target.folder, folder) || paths::is_within(folder, &target.folder);
+        let is_near = paths::is_within(&target.folder, folder);
         let is_of_its_stack = self.stack.is_some() && self.stack == target.stack;
         let is_driven = self.stack.is_some()
             && command.runs.iter().any(|program| {
@@ -246,7 +269,7 @@ impl Candidate {
         };
         let is_used = |product: &Product| used.iter().any(|other| product.holds(other));
         match &self.step.product {
-            Some(product @ Product::Shared(_)) => counts && (is_near || is_used(product)),
+            Some(Product::Shared(_)) => counts && (is_near || paths::is_within(folder, &target.folder)),
             Some(product) if is_used(product) => true,
             // A script may find a folder of the checkout by itself.
             Some(Product::Folder(made)) => {

@@ -53,6 +53,8 @@ pub struct Failing {
     pub reason: String,
     /// The rule or code that a finding breaks.
     pub rule: Option<String>,
+    /// The package that a test belongs to, where its name does not say and the runner does.
+    pub package: Option<String>,
     /// The lines that tell of this one alone: its heading and details, and its entry in a summary.
     pub lines: Vec<Range<usize>>,
 }

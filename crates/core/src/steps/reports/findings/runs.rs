@@ -222,5 +222,5 @@ fn named(Finding { place, rule, reason, .. }: Finding<'_>, lines: Vec<Range<usiz
         ("", Some(only)) | (only, None) => only.to_owned(),
         (file, Some(rule)) => format!("{file} {rule}"),
     };
-    Failing { name, reason, rule, lines }
+    Failing { name, reason, rule, package: None, lines }
 }

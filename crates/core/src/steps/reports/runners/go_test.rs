@@ -166,7 +166,11 @@ impl<'a> Reading<'_, 'a> {
             }
         }
         self.package.conclude(at..at + 1, verdict, None);
+        let first = self.packages.len();
         self.close_package();
+        for failing in self.packages[first..].iter_mut().flat_map(|report| &mut report.failing) {
+            failing.package = Some(path.to_owned());
+        }
     }
 
     fn close_package(&mut self) {
