@@ -85,7 +85,7 @@ fn names<'a>(names: impl IntoIterator<Item = &'a Redacted>, room: usize) -> Stri
         }
     }
     let mut told: Vec<String> = Vec::new();
-    for name in distinct.iter().map(|name| quoted(telling_end(name), LONGEST_NAME + 1)) {
+    for name in distinct.iter().map(|name| quoted(&telling_end(name), LONGEST_NAME + 1)) {
         if !told.is_empty()
             && told.iter().map(|earlier| earlier.chars().count() + 2).sum::<usize>() + name.chars().count() > room
         {
@@ -98,8 +98,11 @@ fn names<'a>(names: impl IntoIterator<Item = &'a Redacted>, room: usize) -> Stri
 }
 
 /// A test's own name comes after those of its file and suites.
-fn telling_end(name: &str) -> &str {
-    name.char_indices().rev().nth(LONGEST_NAME - 1).map_or(name, |(at, _)| &name[at..])
+fn telling_end(name: &str) -> String {
+    name.char_indices()
+        .rev()
+        .nth(LONGEST_NAME)
+        .map_or_else(|| name.to_owned(), |(at, cut)| format!("…{}", &name[at + cut.len_utf8()..]))
 }
 
 pub fn standing(job: Job, failures: &[&KnownFailure]) -> String {

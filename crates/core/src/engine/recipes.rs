@@ -54,7 +54,10 @@ impl<M: Memory> Turn<'_, M> {
             if let Some(run) = run.as_ref().filter(|run| run.has_passed() || all_stand) {
                 self.take_working_run(run, worked.seconds_of_its_job())?;
             }
-            if let Some(fault) = fault.filter(|_| run.is_some() || command.role == Role::Install) {
+            let sets_up = command.role == Role::Install
+                && !command.has(Trait::ChangesDependencies)
+                && !command.has(Trait::SelfSufficient);
+            if let Some(fault) = fault.filter(|_| run.is_some() || sets_up) {
                 self.session.trail.attempts.note_failure(run.as_ref(), fault);
                 self.stop_recipes(command, run.as_ref(), fault)?;
             }

@@ -101,9 +101,10 @@ impl DeadEnd {
                 &format!("command not found: {}", head.text),
             ])
         };
+        let runs_unnamed_code = command.role == Role::Script && command.script.is_none() && !command.verb().is_empty();
         let head = match Head::of_program(command).filter(is_missing) {
             Some(program) => program,
-            None if command.has(Trait::Plumbing) || command.role == Role::Shell => return None,
+            None if command.has(Trait::Plumbing) || command.role == Role::Shell || runs_unnamed_code => return None,
             None => {
                 Head::of(command, checkout).filter(|_| handout::may_be_named(command, diagnosis.explanation.origin))?
             }

@@ -39,6 +39,9 @@ pub struct KnownFailure {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_avoidable: bool,
     footing: String,
+    /// The sessions that have seen an avoidable failure pass on its own footing. To them it is new.
+    #[serde(default)]
+    passes: Sessions,
     format: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     package: Option<Redacted>,
@@ -90,6 +93,7 @@ impl KnownFailure {
             sessions: Sessions::default(),
             time: 0.0,
             is_avoidable: false,
+            passes: Sessions::default(),
             footing: run.footing.clone(),
             package: None,
             format: report.format.to_owned(),
@@ -129,7 +133,7 @@ impl KnownFailure {
     /// Whether it is old to this session.
     pub fn stands_for(&self, session: &str) -> bool {
         match self.proof {
-            Some(proof) => proof == Proof::Untouched,
+            Some(proof) => proof == Proof::Untouched && !self.passes.has(session),
             None => self.sessions.other_than(session) >= SESSIONS_TO_STAND,
         }
     }
@@ -142,6 +146,11 @@ impl KnownFailure {
 
     pub(super) fn avoidable(self) -> Self {
         Self { is_avoidable: true, ..self }
+    }
+
+    pub(super) fn passed_in(mut self, session: &str) -> Self {
+        self.passes.add(session);
+        self
     }
 
     pub(super) fn has_footing_of(&self, run: &Run<'_>) -> bool {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Entry, Job, Run, Sessions, Shelf, Verdicts};
 use crate::base::digest;
 use crate::redact::{Redacted, redact};
-use crate::tools::{self, Trait};
+use crate::tools::{self, Trait, names};
 
 const SESSIONS_TO_TELL: u32 = 3;
 const MOST_PER_RUN: usize = 8;
@@ -30,6 +30,9 @@ impl LintRule {
         });
         let mut rules: Vec<Self> = Vec::new();
         for (rule, finding) in own.filter_map(|(_, finding)| Some((finding.rule.as_ref()?, finding))) {
+            if names::speaks_of_types(rule) && !rule.contains(['-', '/', '_']) {
+                continue;
+            }
             let (id, rule) = (digest::of(&["lint rule", rule]), redact(rule).one_line(80));
             if rules.len() < MOST_PER_RUN && rules.iter().all(|known| known.id != id) {
                 let example = redact(&finding.reason).one_line(120);

@@ -128,7 +128,7 @@ impl Sessions {
         }
     }
 
-    fn has(&self, session: &str) -> bool {
+    pub fn has(&self, session: &str) -> bool {
         self.latest.iter().any(|known| session.starts_with(known))
     }
 

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Checkout;
 use crate::base::{digest, paths};
 use crate::command::{Command, Word};
-use crate::diagnose::Stack;
+use crate::diagnose::{self, Stack};
 use crate::redact::{Redacted, redact};
 use crate::tools::{Role, Trait, names};
 
@@ -204,16 +204,28 @@ impl Selection {
                 || checkout.lookup.entry(&paths::join(&command.works_in, name)).is_some_and(|entry| entry.folder);
             !name.contains('/') && (is_written_as_one() || is_on_disk())
         };
-        let checks_one_script =
-            command.has(Trait::Interpreter) && command.role == Role::Check && command.script.is_none();
         match &self.operands[..] {
-            _ if !self.filters.is_empty() || checks_one_script || has_strayed(command, checkout) => Extent::Part,
+            _ if !self.filters.is_empty() || is_about_one_file(command) || has_strayed(command, checkout) => {
+                Extent::Part
+            }
             [] if command.has(Trait::StaysInFolder) => Extent::Folders,
             _ if command.has(Trait::StaysInFolder) => Extent::Part,
             [] => Extent::Whole,
             operands if operands.iter().all(is_top_folder) => Extent::Folders,
             _ => Extent::Part,
         }
+    }
+}
+
+/// A check of one script's syntax, or one file of tests that is run as a script.
+fn is_about_one_file(command: &Command) -> bool {
+    match command.script.as_deref().filter(|_| !command.has(Trait::RunsScript)) {
+        Some(file) => {
+            let is_source = diagnose::stack_of_file(file).and_then(stack_family).is_some();
+            let name = paths::split_extension(paths::base_name(file)).0;
+            command.role == Role::Test && is_source && !names::stands_for_all_tests(name)
+        }
+        None => command.role == Role::Check && command.has(Trait::Interpreter),
     }
 }
 

@@ -59,7 +59,7 @@ impl Verdicts {
     pub fn of_run(run: &Run<'_>, known: &[KnownFailure], session: &str) -> Self {
         let verdicts =
             Self::of(run.failing().map(|(_, failing)| failing), known, run.situated.checkout.root, |failure| {
-                failure.stands_for(session)
+                failure.stands_for(session) && failure.concerns(run)
             });
         let listed = verdicts.not_its_own.len() + verdicts.new.len();
         let total = run.counts().map_or(0, |counts| counts.failed as usize).max(run.failing().count());
@@ -140,6 +140,8 @@ impl Trail {
                 && !failure.has_footing_of(run)
         };
         failures.extend(gone.extract_if(.., is_only_avoided).map(|failure| failure.avoidable()));
+        // What is known to hang on the machine can come back by itself.
+        failures.extend(gone.extract_if(.., |failure| failure.is_avoidable).map(|failure| failure.passed_in(session)));
         // A flaky test passes most of the time.
         gone.retain(|failure| !failure.is_flaky());
         Revision { saved: failures, withdrawn: gone, all_stand }

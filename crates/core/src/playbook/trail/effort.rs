@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::{paths, push_bounded};
 use crate::command::{Command, CommandLine};
 use crate::diagnose::Stack;
+use crate::diagnose::rules::Origin;
 use crate::playbook::product::Situated;
 use crate::playbook::set_up::{self, MOST_STEPS, Work};
 use crate::playbook::target::{self, Extent};
@@ -33,14 +34,23 @@ struct Hurdle {
     /// `None` for an install, which may be for any job.
     attempt: Option<Attempt>,
     fault: String,
-    /// An edit may be what cures it, and then it was no hurdle.
-    in_code: bool,
+    cause: Cause,
     /// The code was edited before the next try, so a build in between proves nothing.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     is_blurred: bool,
     /// The number at which a part of the job was first seen to pass.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     overcome: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Cause {
+    SetUp,
+    /// The tool was called wrongly, which no set-up cures.
+    Usage,
+    /// An edit may be what cures it, and then it was no hurdle.
+    MaybeCode,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -89,11 +99,14 @@ impl Hurdle {
     /// Whether it may have been a try at what the run has done.
     fn is_in_the_way_of(&self, run: &Run<'_>, extent: Extent) -> bool {
         let Some(attempt) = &self.attempt else { return run.target.job != Job::Format };
+        let is_of_the_code = self.cause == Cause::MaybeCode;
         // One suite or linter that works says nothing of another, unless it is the project's way to start that one.
-        let may_stand_in =
-            !self.in_code && (run.target.job == Job::Tests || run.command().script.is_some() && !self.is_blurred);
-        let is_same_work = attempt.target.variant == run.target.variant || may_stand_in;
-        attempt.target.overlaps(&run.target) && is_same_work && (!self.in_code || attempt.extent <= extent)
+        let is_the_way_to_it = match run.target.job {
+            Job::Tests => !is_of_the_code && (attempt.target.variant.is_none() || attempt.target.stack.is_some()),
+            _ => self.cause == Cause::SetUp && run.command().script.is_some() && !self.is_blurred,
+        };
+        let is_same_work = attempt.target.variant == run.target.variant || is_the_way_to_it;
+        attempt.target.overlaps(&run.target) && is_same_work && (!is_of_the_code || attempt.extent <= extent)
     }
 }
 
@@ -106,9 +119,14 @@ impl Attempts {
     /// Takes in a job or an install that failed.
     pub fn note_failure(&mut self, run: Option<&Run<'_>>, fault: Fault<'_>) {
         let attempt = run.map(|run| Attempt { target: run.target.clone(), way: run.way.clone(), extent: run.extent() });
-        let in_code = run.is_some_and(|run| run.has_got_going() || !fault.is_outside_the_code());
+        let cause = match (run, fault.diagnosis.explanation.origin) {
+            (Some(run), _) if run.has_got_going() => Cause::MaybeCode,
+            (_, Origin::Usage) => Cause::Usage,
+            (None, _) | (_, Origin::Environment) => Cause::SetUp,
+            _ => Cause::MaybeCode,
+        };
         let fault = fault.key().chars().take(FAULT_LENGTH).collect();
-        let hurdle = Hurdle { number: self.number(), attempt, fault, in_code, is_blurred: false, overcome: None };
+        let hurdle = Hurdle { number: self.number(), attempt, fault, cause, is_blurred: false, overcome: None };
         // The first failure shows what an agent tries unaided, so the later ones make room.
         if self.hurdles.len() == HURDLES_KEPT {
             self.hurdles.remove(HURDLES_KEPT / 2);
@@ -122,7 +140,9 @@ impl Attempts {
         let tried_installs =
             self.candidates.iter().filter(|candidate| candidate.step.is_install() && candidate.number < last_try);
         let last_install = tried_installs.map(|candidate| candidate.number).max().unwrap_or(0);
-        self.hurdles.retain(|hurdle| !hurdle.in_code || hurdle.overcome.is_some() || hurdle.number < last_install);
+        self.hurdles.retain(|hurdle| {
+            hurdle.cause != Cause::MaybeCode || hurdle.overcome.is_some() || hurdle.number < last_install
+        });
         let jobs: Vec<(u32, Option<Job>)> = self.hurdles.iter().map(|hurdle| (hurdle.number, hurdle.job())).collect();
         for hurdle in self.hurdles.iter_mut().filter(|hurdle| hurdle.overcome.is_none()) {
             hurdle.is_blurred |= !jobs.iter().any(|(number, job)| *number > hurdle.number && *job == hurdle.job());
@@ -245,7 +265,8 @@ impl Candidate {
     fn has_cured(&self, hurdles: &[Hurdle]) -> bool {
         let Some(before) = hurdles.iter().rfind(|hurdle| hurdle.number < self.number) else { return false };
         let next = hurdles.iter().find(|hurdle| hurdle.number > self.number);
-        let may_be_the_cure = self.step.work != Work::Builds || before.attempt.is_some() && !before.is_blurred;
+        let is_well_timed = self.step.work != Work::Builds || before.attempt.is_some() && !before.is_blurred;
+        let may_be_the_cure = is_well_timed && before.cause != Cause::Usage;
         may_be_the_cure
             && before.overcome.is_none_or(|passed| self.number <= passed)
             && next.is_none_or(|next| next.fault != before.fault)
