@@ -9,7 +9,8 @@ use crate::base::lines::{Line, Tag};
 use crate::base::scan::Scan;
 use crate::command::CommandLine;
 use crate::diagnose::Stack;
-use crate::tools::{Tool, builtin, pattern};
+use crate::tools::builtin::{self, Indexed};
+use crate::tools::{Tool, pattern};
 
 /// A run's verdict is at its end, so a very long output is searched only there. Reports are read wherever they are.
 const LINES_SEARCHED: usize = 1500;
@@ -85,8 +86,8 @@ fn complaint(line: &CommandLine, said: &Line<'_>) -> Option<(Verdict, SignKind)>
 /// The catalogue's lines that could come from this line's commands.
 struct Patterns<'a> {
     own: Vec<&'a Arc<Tool>>,
-    /// Some command may run any tool.
-    any_tool: bool,
+    /// The failing lines of every tool, in order of their first bytes, if some command may run any tool.
+    of_any_tool: Vec<Indexed>,
 }
 
 impl<'a> Patterns<'a> {
@@ -98,7 +99,17 @@ impl<'a> Patterns<'a> {
                 own.push(tool);
             }
         }
-        Self { own, any_tool: line.commands.iter().any(super::ownership::may_run_anything) }
+        let may_run_anything = line.commands.iter().any(super::ownership::may_run_anything);
+        let mut of_any_tool: Vec<Indexed> =
+            may_run_anything.then(builtin::failing_lines).into_iter().flatten().collect();
+        of_any_tool.sort_by_key(|line| line.text.bytes().next());
+        Self { own, of_any_tool }
+    }
+
+    fn starting_with(&self, byte: Option<u8>) -> &[Indexed] {
+        let start = self.of_any_tool.partition_point(|line| line.text.bytes().next() < byte);
+        let end = self.of_any_tool.partition_point(|line| line.text.bytes().next() <= byte);
+        &self.of_any_tool[start..end]
     }
 
     fn sign(&self, said: &Line<'_>) -> Option<(Verdict, SignKind)> {
@@ -114,12 +125,15 @@ impl<'a> Patterns<'a> {
                 .map(|&tool| tool.clone())
                 .collect()
         };
-        let others =
-            || builtin::failing_lines().filter(|line| fits(line.text)).map(|line| line.tool().clone()).collect();
+        let others = || {
+            let first = text.bytes().next().filter(|first| *first != b'*');
+            let candidates = self.starting_with(first).iter().chain(self.starting_with(Some(b'*')));
+            candidates.filter(|line| pattern::matches(line.text, text)).map(|line| line.tool().clone()).collect()
+        };
         let found = |verdict, tools: Vec<Arc<Tool>>| (!tools.is_empty()).then_some((verdict, SignKind::Tools(tools)));
         found(Verdict::Failed, own_with(|tool| &tool.fails))
             .or_else(|| found(Verdict::Passed, own_with(|tool| &tool.passes)))
-            .or_else(|| found(Verdict::Failed, self.any_tool.then(others)?))
+            .or_else(|| found(Verdict::Failed, others()))
     }
 }
 

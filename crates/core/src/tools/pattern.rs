@@ -1,11 +1,21 @@
 //! The patterns of tool files: plain text in which `*` stands for anything.
 
 /// Whether `pattern` matches the whole of `text`.
-pub fn matches(pattern: &str, text: &str) -> bool {
-    let Some((start, rest)) = pattern.split_once('*') else { return pattern == text };
-    let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
-    let Some(between) = text.strip_prefix(start).and_then(|text| text.strip_suffix(end)) else { return false };
-    middle.split('*').try_fold(between, |rest, piece| rest.split_once(piece).map(|(_, after)| after)).is_some()
+pub fn matches<'t>(pattern: &str, text: &'t str) -> bool {
+    let (pattern_bytes, is_star) = (pattern.as_bytes(), |byte: &u8| *byte == b'*');
+    let Some((first, last)) = pattern_bytes.iter().position(is_star).zip(pattern_bytes.iter().rposition(is_star))
+    else {
+        return pattern == text;
+    };
+    // Most texts differ in their last byte, which is cheaper to see than anything else.
+    if last + 1 < pattern.len() && pattern_bytes.last() != text.as_bytes().last() {
+        return false;
+    }
+    let between = text.strip_prefix(&pattern[..first]).and_then(|text| text.strip_suffix(&pattern[last + 1..]));
+    let mut pieces = pattern[first..last].split('*').filter(|piece| !piece.is_empty());
+    // `contains` has a fast way for short texts, which `split_once` lacks.
+    let after = |rest: &'t str, piece: &str| Some(rest.contains(piece).then(|| rest.split_once(piece))??.1);
+    between.is_some_and(|between| pieces.try_fold(between, after).is_some())
 }
 
 /// How one tool's arguments are written.
