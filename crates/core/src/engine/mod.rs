@@ -79,8 +79,7 @@ pub fn handle<M: Memory>(event: &Event, memory: &M, scene: &Scene<'_>) -> Result
     if let Happening::BeforeCall(call) = &event.happening {
         return Ok(Handled { reply: turn.before_call(call)?, ..Handled::default() });
     }
-    let stored = memory.session(&turn.key)?.unwrap_or_default();
-    turn.session = stored.clone();
+    turn.session = memory.session(&turn.key)?.unwrap_or_default();
     let reply = match &event.happening {
         Happening::SessionStart => {
             turn.session.forget_what_was_said();
@@ -99,9 +98,7 @@ pub fn handle<M: Memory>(event: &Event, memory: &M, scene: &Scene<'_>) -> Result
         // A session that has ended may be resumed, so its state waits for retention.
         Happening::SessionEnd | Happening::BeforeCall(_) => Reply::default(),
     };
-    if turn.session != stored {
-        memory.save_session(&turn.key, &turn.session)?;
-    }
+    memory.save_session(&turn.key, turn.session)?;
     Ok(Handled { reply, credited: turn.credited })
 }
 

@@ -39,7 +39,8 @@ pub trait Memory {
     fn take_awaited(&self, call: &str) -> Result<Option<String>, Self::Error>;
 
     fn session(&self, key: &str) -> Result<Option<Session>, Self::Error>;
-    fn save_session(&self, key: &str, session: &Session) -> Result<(), Self::Error>;
+    /// Writes nothing if it is as [`Self::session`] has just given it.
+    fn save_session(&self, key: &str, session: Session) -> Result<(), Self::Error>;
 
     fn streak(&self, call: &str) -> Result<Option<Streak>, Self::Error>;
     fn save_streak(&self, call: &str, streak: &Streak) -> Result<(), Self::Error>;

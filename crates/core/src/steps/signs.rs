@@ -61,7 +61,7 @@ pub(super) fn find(line: &CommandLine, output: &str, lines: &[Line<'_>]) -> Vec<
     let mut signs: Vec<Sign> = reports.into_iter().map(of_report).collect();
     let mut is_read = vec![false; lines.len()];
     signs.iter().for_each(|sign| is_read[sign.lines.clone()].fill(true));
-    let patterns = Patterns::for_line(line);
+    let patterns = Patterns::for_line(line, output);
     for at in (lines.len().saturating_sub(LINES_SEARCHED)..lines.len()).filter(|&at| !is_read[at]) {
         let found = complaint(line, &lines[at]).or_else(|| patterns.sign(&lines[at]));
         let found = found.or_else(|| any_work.then(|| in_words(lines, at)).flatten());
@@ -91,7 +91,7 @@ struct Patterns<'a> {
 }
 
 impl<'a> Patterns<'a> {
-    fn for_line(line: &'a CommandLine) -> Self {
+    fn for_line(line: &'a CommandLine, output: &str) -> Self {
         let mut own: Vec<&Arc<Tool>> = Vec::new();
         for tool in line.commands.iter().flat_map(|command| command.tools()) {
             let has_lines = !tool.fails.is_empty() || !tool.passes.is_empty();
@@ -102,6 +102,8 @@ impl<'a> Patterns<'a> {
         let may_run_anything = line.commands.iter().any(super::ownership::may_run_anything);
         let mut of_any_tool: Vec<Indexed> =
             may_run_anything.then(builtin::failing_lines).into_iter().flatten().collect();
+        // One that may start anywhere would be tried on every line, so it is first looked for in the whole.
+        of_any_tool.retain(|line| !line.text.starts_with('*') || output.contains(pattern::longest_piece(line.text)));
         of_any_tool.sort_by_key(|line| line.text.bytes().next());
         Self { own, of_any_tool }
     }

@@ -18,6 +18,11 @@ pub fn matches<'t>(pattern: &str, text: &'t str) -> bool {
     between.is_some_and(|between| pieces.try_fold(between, after).is_some())
 }
 
+/// Some text that is in everything that the pattern matches.
+pub fn longest_piece(pattern: &str) -> &str {
+    pattern.split('*').max_by_key(|piece| piece.len()).unwrap_or_default()
+}
+
 /// How one tool's arguments are written.
 #[derive(Clone, Copy, Default)]
 pub struct Spelling {
