@@ -7,11 +7,13 @@ use serde_json::{Value, json};
 
 use crate::data::{self, missing_module, name};
 use crate::lab::{self, Lab};
+use crate::playbook;
 use crate::report::{Report, median};
 
 const ROUNDS: usize = 300;
 /// Each kind of event, and how many times the cost of `true` it may take.
-const KINDS: [(&str, f64); 5] = [("before", 3.5), ("success", 5.0), ("failure", 8.0), ("recall", 8.0), ("batch", 5.0)];
+const KINDS: [(&str, f64); 6] =
+    [("before", 3.5), ("success", 5.0), ("failure", 8.0), ("recall", 8.0), ("start", 10.0), ("batch", 5.0)];
 const HOOK: &[&str] = &["hook", "claude-code"];
 
 struct Project {
@@ -75,6 +77,11 @@ impl Project {
             )
         });
         lab.time(lab.moth(&["hook", "generic"]), &lab.lines("events", events));
+        lab.time(lab.moth(&["hook", "generic"]), &lab.lines("events", playbook::events(&root).into_iter()));
+        for number in 0..50 {
+            let note = format!("Ask before you change the {} module.", name(number));
+            lab.time(lab.moth(&["note", &note, "--cwd", root.to_str().unwrap()]), &lab.file("payload", ""));
+        }
         Self { title, root, known: 0..count, times: Default::default() }
     }
 
@@ -107,11 +114,13 @@ impl Project {
             event("PostToolUse", &build, json!({ "tool_response": { "stdout": printed, "stderr": "" } })),
             event("PostToolUseFailure", &format!("make {word}"), json!({ "error": format!("Exit code 1\n{error}") })),
             recall,
+            payload(&self.root, &format!("new {round}"), "SessionStart", "", json!({})),
             event("PostToolBatch", "", json!({ "tool_calls": batch })),
         ];
         for (((kind, _), times), payload) in KINDS.iter().zip(&mut self.times).zip(payloads) {
             times.push(lab.time(lab.moth(HOOK), &lab.file("payload", &payload.to_string())));
             assert!(*kind != "recall" || lab.answer().contains(&fix), "{}: `{fix}` was not recalled", self.title);
+            assert!(*kind != "start" || lab.answer().contains("- Tests"), "{}: the brief has no recipe", self.title);
         }
     }
 

@@ -6,6 +6,7 @@ mod data;
 mod hooks;
 mod lab;
 mod logs;
+mod playbook;
 mod report;
 mod server;
 mod stream;

@@ -5,7 +5,9 @@ mod support;
 
 mod guard;
 mod learning;
+mod old_failures;
 mod places;
+mod recipes;
 mod script;
 mod speaking;
 mod traps;

@@ -29,14 +29,17 @@ fn the_start_brief_holds_the_recurring_pitfalls_within_its_limit() {
     cure(&mut agent, "chartkit");
     agent.next_session().silent();
     cure(&mut agent, "chartkit");
-    agent.next_session().says("No module named 'chartkit'").says("pip install chartkit");
+    agent
+        .next_session()
+        .says("`python3 app.py` fails with “ModuleNotFoundError: No module named 'chartkit'”")
+        .says("pip install chartkit");
     cure(&mut agent, "chartkit");
     for _ in 0..2 {
         agent.next_session();
         ('a'..='p').for_each(|letter| cure(&mut agent, &format!("a_module_with_a_rather_long_name_{letter}")));
     }
     let brief = agent.next_session();
-    assert!((900..=1200).contains(&brief.text().chars().count()), "{brief:?}");
+    assert!((1000..=1600).contains(&brief.text().chars().count()), "{brief:?}");
     assert!(brief.text().lines().nth(1).unwrap().contains("chartkit"), "{brief:?}");
     agent.settings("brief = false");
     agent.next_session().silent();

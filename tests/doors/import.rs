@@ -112,3 +112,16 @@ fn a_broken_file_is_named_and_the_rest_is_read() {
     assert!(summary["skipped_files"][0].as_str().unwrap().contains("other.jsonl"));
     assert!(each(&summary["most_repeated"], "error")[0].contains("config.json"));
 }
+
+#[test]
+fn it_learns_the_playbook_and_leaves_out_what_has_grown_stale() {
+    for (hours_ago, standing) in [(5, 1), (24 * 40, 0)] {
+        let sandbox = Sandbox::new();
+        keep(&sandbox, "one", &sandbox.project, &dated(crate::playbook::hard_start(&sandbox, "one"), hours_ago));
+        sandbox.run(&["import"]).ok();
+        let playbook = sandbox.json(&["playbook"]);
+        assert_eq!(each(&playbook["jobs"][0]["setup"], "state"), ["missing"; 2]);
+        assert_eq!(playbook["standing_failures"].as_array().unwrap().len(), standing);
+        assert!(sandbox.run(&["brief"]).ok().contains("- Tests: `.venv/bin/pytest`"));
+    }
+}

@@ -5,6 +5,7 @@ mod import;
 mod mcp;
 #[path = "../support/memory.rs"]
 mod memory;
+mod playbook;
 mod reference;
 mod sharing;
 #[path = "../support/mod.rs"]

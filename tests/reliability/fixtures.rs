@@ -35,9 +35,28 @@ fn lived_in() -> Sandbox {
     sandbox.record_fix("lxml", "Verified");
     sandbox.remember("In vain", "failed").ok();
     sandbox.run(&["forbid", "git push"]).ok();
+    fill_the_playbook(&sandbox);
     sandbox.stream(&[looping.clone(), looping, sandbox.before("two", "python app.py")]);
     sandbox.pipe(&["hook", "claude-code"], "{").ok();
     sandbox
+}
+
+fn fill_the_playbook(sandbox: &Sandbox) {
+    for session in ["three", "four", "five"] {
+        sandbox.stream(&[
+            sandbox.after(session, "tracker issue ready", 2, "error: unrecognized subcommand 'ready'"),
+            sandbox.after(session, "npm test", 127, "sh: 1: jest: not found"),
+            sandbox.after(session, "npm ci", 0, ""),
+            sandbox.after(session, "npm test", 1, "not ok 1 pdf\n# tests 9\n# pass 8\n# fail 1"),
+            sandbox.after(
+                session,
+                "sed -i s/a/b/ a.py; ruff check",
+                1,
+                &format!("{session}.py:1:8: F401 unused\nFound 1 error."),
+            ),
+        ]);
+    }
+    sandbox.run(&["note", "Ask first."]).ok();
 }
 
 /// Each file's name in a fixture, and its place in the sandbox.
@@ -90,6 +109,10 @@ fn every_version_opens_and_migrates_to_todays_tables() {
     assert!(!versions().is_empty());
     for fixture in versions() {
         let sandbox = restored(&fixture);
+        let playbook = sandbox.json(&["playbook"]);
+        for list in ["jobs", "dead_ends", "standing_failures", "lint_rules", "notes"] {
+            assert_eq!(playbook[list][0].is_object(), !fixture.ends_with("v1"), "{list} in {fixture:?}");
+        }
         recalls_what_it_knew(&sandbox);
         assert_eq!(schemas(&sandbox), schemas(&today), "a table changed without a migration");
         the_team_files_suffice(&sandbox);

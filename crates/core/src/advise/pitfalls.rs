@@ -12,6 +12,9 @@ use crate::playbook::{Checkout, Head};
 use crate::redact::{Redacted, redact};
 use crate::steps::culprit_of;
 
+/// In characters. A longer command is left out, and longer words of a person's are cut.
+const LONGEST_CURE: usize = 300;
+
 /// An error and its kin.
 pub struct Pitfall {
     /// Their kin, or else the error's fingerprint.
@@ -81,17 +84,18 @@ impl Pitfall {
         let command =
             self.head(checkout).filter(|head| !text.contains(head.as_str()) && !error.contains(head.as_str()));
         let error = command.map_or(error.clone(), |command| format!("`{command}` fails with {error}"));
-        let cure = redact(&format!("{}{notes}", wording::quoted(&text, usize::MAX)));
+        let cure = redact(&format!("{}{notes}", wording::quoted(&text, LONGEST_CURE)));
         let prepares = matches!(best.fix.cure, Cure::Preparation { .. });
         Some(Warning { fix: best.fix.id.clone(), prepares, line: Redacted::joined([&redact(&error), &cure], ": ") })
     }
 
     fn may_be_told(&self, known: &Recalled) -> bool {
-        const LONGEST_CURE: usize = 300;
         // An edit usually stays made, so only one to the set-up that had to be made again is worth knowing in advance.
         let is_needed_again = self.origin == Origin::Environment && known.fix.is_confirmed();
         let is_lasting = matches!(known.fix.cure, Cure::Edit { .. }) && !is_needed_again;
-        let fits = || known.fix.cure.text().chars().count() <= LONGEST_CURE;
+        let fits = || {
+            matches!(known.fix.cure, Cure::Described { .. }) || known.fix.cure.text().chars().count() <= LONGEST_CURE
+        };
         known.fix.evidence != Evidence::Stated
             && !is_lasting
             && fits()

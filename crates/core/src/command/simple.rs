@@ -154,7 +154,7 @@ impl Command {
     pub fn sets_environment(&self) -> bool {
         self.role == Role::Shell
             && (self.has(Trait::Exports)
-                || !self.has(Trait::Assigns) && self.operands().next().is_some() && !self.has(Trait::Plumbing))
+                || !self.has(Trait::Assigns) && !self.arguments().is_empty() && !self.has(Trait::Plumbing))
     }
 
     /// A poll or a wait, whose result may change by itself.

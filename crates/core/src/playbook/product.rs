@@ -90,7 +90,9 @@ impl Situated<'_> {
         let rule = rule_of(usage)?;
         let variables = self.variables().map(|word| word.text.as_str());
         let words: Vec<&str> = arguments.iter().map(|word| word.text.as_str()).chain(variables).collect();
-        let operand = usage.operands.first().and_then(|&at| words.get(at));
+        // In `source env/bin/activate`, the path is what the catalogue knows the call by.
+        let path_as_verb = usage.verb_at.last().filter(|_| usage.verb.contains('/'));
+        let operand = usage.operands.first().or(path_as_verb).and_then(|&at| words.get(at));
         let stated = match (
             value_after(&rule.flags, &words),
             value_after(&rule.name_flags, &words),

@@ -85,6 +85,7 @@ impl Trail {
         session: &str,
         now: f64,
     ) -> Revision {
+        self.changes.has_run |= run.target.job == Job::Tests && run.has_got_going();
         let root = run.situated.checkout.root;
         let plain = LazyCell::new(|| text::plain(output));
         let lines = LazyCell::new(|| lines::split(&plain));

@@ -36,8 +36,8 @@ struct Unchanged {
 #[serde(default)]
 pub struct Changes {
     pub baseline: Baseline,
-    /// A job has run, so an install from now on may be what breaks it.
-    has_run: bool,
+    /// Tests have run, so an install from now on may be what breaks them.
+    pub(in crate::playbook) has_run: bool,
     /// The stems of the files that it may have added, which a stash leaves in place.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     written: Vec<String>,
@@ -53,7 +53,6 @@ impl Changes {
         if command.waits() || command.effect > Effect::SetsShell && !only_judges && !only_keeps_output(command) {
             self.note_anything();
         }
-        self.has_run |= job == Some(Job::Tests);
         if command.has(Trait::Stashes) {
             let takes_everything = command.operands().next().is_none() || command.verb().ends_with("save");
             if self.baseline == Baseline::Changed && takes_everything {
