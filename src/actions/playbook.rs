@@ -18,6 +18,8 @@ pub struct Noted {
     pub note: NoteView,
     /// The brief is switched on, and has room for it.
     pub in_brief: bool,
+    /// How many other notes the brief has no room for.
+    pub left_out: usize,
 }
 
 /// What a new session in `folder` would be told. It is not logged.
@@ -36,6 +38,10 @@ pub fn note(store: &mut Store, folder: &Path, text: &str) -> Result<Noted> {
         ledger.save_entry(&note)?;
         Ok(note)
     })?;
-    let in_brief = brief(store, folder)?.is_some_and(|brief| brief.contains(note.text.as_str()));
-    Ok(Noted { note: note_view(note), in_brief })
+    let brief = brief(store, folder)?.unwrap_or_default();
+    let notes: Vec<Note> =
+        store.transact(Access::MostlyRead, note.time, |ledger| ledger.entries(Shelf::Notes, Among::All))?;
+    let is_told = |note: &Note| brief.contains(note.text.as_str());
+    let left_out = notes.iter().filter(|other| other.id != note.id && !is_told(other)).count();
+    Ok(Noted { in_brief: is_told(&note), left_out, note: note_view(note) })
 }

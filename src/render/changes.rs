@@ -25,7 +25,13 @@ pub fn noted(done: &Noted) -> String {
     } else {
         "It is not in the brief, which is full or switched off; `moth brief` shows what is."
     };
-    format!("Kept the note {}: {}\n{fate}", done.note.id, safe(&done.note.text))
+    let others = match done.left_out {
+        left_out if left_out > 0 && done.in_brief => {
+            format!(" The brief has no room for {}.", count(left_out, "older note"))
+        }
+        _ => String::new(),
+    };
+    format!("Kept the note {}: {}\n{fate}{others}", done.note.id, safe(&done.note.text))
 }
 
 pub fn forgotten(done: &Forgotten) -> String {

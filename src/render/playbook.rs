@@ -1,7 +1,7 @@
 //! The playbook, for a terminal and as Markdown.
 
 use jiff::Timestamp;
-use moth_core::advise::playbook_lines::label;
+use moth_core::advise::playbook_lines::{label, passes};
 use moth_core::playbook::Presence;
 
 use super::{FAINT, STRONG, count, safe, styled};
@@ -61,7 +61,7 @@ fn day(time: Timestamp) -> String {
 fn result(job: &JobView) -> String {
     let facts = [
         job.stopped.then(|| "has stopped working".to_owned()),
-        Some(job.passed.map_or("passed".to_owned(), |passed| format!("{passed} passed"))),
+        Some(passes(job.passed, job.whole)),
         (job.failed > 0).then(|| count(job.failed, "standing failure")),
         job.seconds.map(|seconds| format!("{seconds:.1} s")),
         job.bypasses.then(|| BYPASS.to_owned()),

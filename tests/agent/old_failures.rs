@@ -36,7 +36,7 @@ impl Agent {
 
 fn with_a_standing_failure() -> Agent {
     let mut agent = Agent::new();
-    agent.passes("git status; pip install -e . > install.log; cat a.py");
+    agent.passes("git checkout -b work; pip install -e . > install.log; cat a.py");
     agent.tests_fail(&[OLD]).calls_old(&[]).silent();
     agent
 }
@@ -67,6 +67,12 @@ fn whatever_may_have_changed_the_code_ends_the_baseline() {
         "./codemod",
         "uv add httpx",
         "ruff format",
+        "go generate ./...",
+        "npm run lint -- --fix",
+        "npm run codegen",
+        "uv lock --upgrade",
+        "pip install -U httpx",
+        "echo x > tests/golden.out",
     ] {
         let mut agent = Agent::new();
         agent.passes(change);
@@ -84,7 +90,8 @@ fn a_stash_is_a_baseline_unless_it_leaves_the_agents_work_in_place() {
         agent.tests_fail(&[OLD]).0["known_failing"].is_array()
     };
     let edits = |agent: &mut Agent| drop(agent.edits("shop/pdf.py", "a", "b"));
-    assert!(is_old_after(&edits, "git stash -q"));
+    assert!(is_old_after(&edits, "git stash -q") && is_old_after(&edits, "git stash push -m work"));
+    assert!(!is_old_after(&edits, "make; git stash") && is_old_after(&edits, "make; git stash; make"));
     assert!(!is_old_after(&edits, "git stash push shop/tax.py"));
     assert!(!is_old_after(&edits, "git commit -am work; git stash"));
     assert!(!is_old_after(&|agent| drop(agent.writes("tests/test_pdf.py")), "git stash"));
@@ -124,7 +131,11 @@ fn another_reason_is_new_and_a_cut_one_is_not() {
 
     let mut agent = Agent::new();
     agent.tests_fail(&[NEW]);
-    agent.meets(&[&NEW.replace("3 == 4", "5 == 4")]).calls_old(&[]);
+    agent.meets(&[&NEW.replace("3 == 4", "5.25 == 4")]).calls_old(&[]);
+
+    let mut agent = Agent::new();
+    agent.tests_fail(&["FAILED tests/test_tax.py::test_total\n"]);
+    agent.meets(&[NEW]).calls_old(&[]);
 }
 
 #[test]
@@ -178,8 +189,45 @@ fn a_test_is_flaky_only_if_nothing_came_between_and_is_then_never_blocked() {
     assert_eq!(told.says("flaky").0["flaky"], json!(["tests/test_tax.py::test_total"]));
     (0..4).for_each(|_| drop(agent.fails("pytest", &report(&[NEW])).ran()));
 
-    for change in ["pip install -U httpx", "docker compose up -d", "sleep 5", "touch a.py"] {
+    for change in [
+        "pip install -U httpx",
+        "docker compose up -d",
+        "sleep 5",
+        "touch a.py",
+        "export TZ=UTC",
+        "nvm use 20",
+        "pytest --snapshot-update",
+    ] {
         assert!(flaky_after(&|agent| drop(agent.passes(change))).0.0["flaky"].is_null(), "{change}");
     }
     assert!(flaky_after(&|agent| drop(agent.send(json!({ "event": "prompt" })))).0.0["flaky"].is_null());
+}
+
+#[test]
+fn a_loop_shows_a_flaky_test() {
+    let mut agent = Agent::new();
+    agent.prints("for i in 1 2 3; do pytest -q | tail -3; done", &[PASSED, &report(&[NEW]), PASSED].join("\n"));
+    assert_eq!(agent.meets(&[NEW]).0["flaky"], json!(["tests/test_tax.py::test_total"]));
+}
+
+#[test]
+fn only_as_many_equal_findings_stand_as_there_were() {
+    let findings = |lines: &[u32]| -> String {
+        lines.iter().map(|line| format!("a.py:{line}: error: Function has no annotation  [no-untyped-def]\n")).collect()
+    };
+    let mut agent = Agent::new();
+    agent.fails("mypy .", &findings(&[3]));
+    agent.edits("a.py", "a", "b");
+    agent.fails("mypy .", &findings(&[3, 8, 12])).says("1 of these 3 failed before your change");
+}
+
+#[test]
+fn what_a_session_brings_about_without_an_edit_is_not_old() {
+    let mut agent = with_a_standing_failure();
+    agent.tests_fail(&[OLD]).lacks("before your change");
+
+    let mut agent = Agent::new();
+    agent.prints("pytest -q", PASSED);
+    agent.fails("pytest -q -W error", &report(&[NEW]));
+    agent.next_session().silent();
 }

@@ -184,6 +184,52 @@ fn other_stacks_are_followed_through_the_catalogue() {
 }
 
 #[test]
+fn a_command_runs_as_it_stands_whatever_its_line_did_around_it() {
+    let conda = "eval \"$(conda shell.bash hook)\" && conda activate shop && pytest";
+    check(
+        &[("conda env create -f environment.yml", ""), (conda, PASSED)],
+        &["conda env create -f environment.yml", conda],
+    );
+    check(&[("set -a; source .env.test; set +a; pytest", PASSED)], &["set -a && source .env.test && set +a && pytest"]);
+    check(&[("export DB=bad", ""), ("unset DB", ""), ("export A=1 B=2; unset A B; pytest", PASSED)], &["pytest"]);
+    check(&[("DB=postgres://localhost/shop pytest", PASSED)], &["DB=postgres://localhost/shop pytest"]);
+    check(
+        &[("pip install -e '.[dev]' 2>/dev/null || pip install -e . pytest; pytest", PASSED)],
+        &["(pip install -e '.[dev]' || pip install -e . pytest)", "pytest"],
+    );
+    check(
+        &[("pnpm install && pnpm -r build", ""), ("cd cart && pnpm test", VITEST_PASSED)],
+        &["pnpm install", "pnpm -r build", "(cd cart && pnpm test)"],
+    );
+    check(&[("pytest -q", PASSED), ("pytest -q --pdb", PASSED)], &["pytest -q"]);
+}
+
+#[test]
+fn a_set_up_is_kept_though_only_some_tests_ran_on_it() {
+    let (set_up, some) =
+        ("python3 -m venv v && v/bin/pip install pytest", "v/bin/pytest -q tests/test_tax.py -k rounding");
+    let mut agent = played(&[("!pytest", NO_PYTEST), (set_up, ""), (some, "1 passed in 1s")]);
+    agent
+        .next_session()
+        .says("`v/bin/pytest -q` (passed for the tests that were picked")
+        .says(set_up)
+        .lacks("rounding");
+    agent.prints("v/bin/pytest", PASSED);
+    agent.next_session().says("`v/bin/pytest` (41 passed").says(set_up);
+}
+
+#[test]
+fn a_recipe_outlives_one_sessions_own_typo() {
+    let mut agent = with_a_venv();
+    for _ in 0..2 {
+        agent.next_session().says("- Tests:");
+        agent.edits("shop/cart.py", "utils", "utilz");
+        agent.fails(".venv/bin/pytest -q", &no_module("shop.utilz"));
+    }
+    agent.next_session().lacks("- Tests:");
+}
+
+#[test]
 fn what_did_not_bear_on_the_pass_is_no_set_up() {
     let (no_library, test) = ("ImportError: libcairo.so.2: cannot open shared object file", "pytest");
     let failed = ("!pytest", no_library);
@@ -220,6 +266,8 @@ fn only_a_proven_run_of_the_whole_job_is_kept() {
         ("V=$(mktemp -d); $V/bin/pytest", PASSED),
         ("cd /tmp/copy && pytest", PASSED),
         ("ssh build-host pytest", PASSED),
+        ("DATABASE_URL=postgres://db.example.test/shop pytest", PASSED),
+        ("export APP_ENV=production; pytest", PASSED),
     ] {
         assert_eq!(tests_recipe(&played(&[(command, output)])), Value::Null, "{command}");
     }
@@ -230,6 +278,8 @@ fn only_a_proven_run_of_the_whole_job_is_kept() {
 fn nothing_is_told_where_nothing_was_paid_for() {
     played(&[("npm ci && npm test", VITEST_PASSED)]).next_session().silent();
     played(&[("!pytest -x t.py", TOO_NEW), ("edit a.py", ""), ("python3 -m pytest", PASSED)]).next_session().silent();
+    let slip = ("!pytest tests/tset.py", "ERROR: file or directory not found: tests/tset.py");
+    played(&[slip, ("python3 -m pytest", PASSED)]).next_session().silent();
 
     let mut agent = played(&[("!npm test", NO_VITEST), ("npm ci", ""), ("npm test", VITEST_PASSED)]);
     agent.next_session().says("`npm ci`");

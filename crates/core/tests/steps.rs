@@ -47,6 +47,12 @@ fn a_hidden_status_is_unknown_until_something_settles_it() {
         ("./run-tests | tail", 0, "3 passed, 2 crashed", "?P"),
         ("npx mocha -R tap | grep '^not ok'", 0, "not ok 4 cart adds tax", "FP"),
         ("./gen && pytest | tail; git status", 0, FAILED_TESTS, "PF?P"),
+        (
+            "yarn build && yarn test | tail",
+            0,
+            "Done in 1s.\nDone in 1s.\n# tests 1\n# pass 1\n# fail 0\nDone in 1s.",
+            "PPP",
+        ),
         ("npx tsc --noEmit 2>&1 | head", 0, "", "PP"),
         ("npx tsc --noEmit >/dev/null | head", 0, "", "?P"),
         ("grep -q a b && npx tsc --noEmit | head; true", 0, "", "???P"),

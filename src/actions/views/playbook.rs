@@ -32,6 +32,8 @@ pub struct JobView {
     pub command: Redacted,
     pub bypasses: bool,
     pub setup: Vec<StepView>,
+    /// If not, it was only ever run with some tests picked out.
+    pub whole: bool,
     pub passed: Option<u32>,
     pub failed: u32,
     pub seconds: Option<f64>,
@@ -118,6 +120,7 @@ fn job_view(recipe: Recipe, checkout: Checkout<'_>) -> JobView {
     };
     JobView {
         id: short_id(&recipe.id),
+        whole: recipe.is_whole(),
         job: recipe.target.job,
         folder: recipe.target.folder,
         package: recipe.target.package,

@@ -1,6 +1,7 @@
 //! Which commands a brief may hold. An agent runs what it is handed, so this lists what is allowed.
 
-use crate::command::{Command, CommandLine};
+use crate::base::scan::Scan;
+use crate::command::{Command, CommandLine, Word};
 use crate::diagnose::rules::Origin;
 use crate::memory::fix::{Cure, Fix};
 use crate::tools::{Reach, Risk, Role, Trait, names};
@@ -18,9 +19,27 @@ pub fn may_be_briefed(command: &Command) -> bool {
     has_a_safe_role && stays_near && command.risk < Risk::Destructive && !command.described_by_project
 }
 
+/// Whether a variable or a flag's value aims the command at a live system or at another host's service. An install or a
+/// build for production stays on this machine.
+pub fn has_a_target(command: &Command, words: &[&Word]) -> bool {
+    let is_a_server = |value: &str| {
+        let address = value.split_once("://").filter(|(scheme, _)| !["file", "sqlite"].contains(scheme));
+        let host = address.map(|(_, rest)| rest.before("/").rsplit('@').next().unwrap_or_default().before(":"));
+        host.is_some_and(|host| !["", "localhost", "127.0.0.1", "0.0.0.0", "["].contains(&host))
+    };
+    let aims = |word: &&Word| {
+        let value = word.text.split_once('=').map_or(word.text.as_str(), |(_, value)| value);
+        let is_a_folder = value.contains('/') && !value.contains("://");
+        is_a_server(value) || !is_a_folder && !value.starts_with('-') && names::speaks_of_a_live_system(value)
+    };
+    !matches!(command.role, Role::Install | Role::Build) && !command.role.only_reads() && words.iter().any(aims)
+}
+
 fn may_all_be_briefed(text: &str) -> bool {
     let line = CommandLine::of(text);
-    line.understood && line.commands.iter().all(may_be_briefed)
+    let is_allowed =
+        |command: &Command| may_be_briefed(command) && !has_a_target(command, &Vec::from_iter(&command.words));
+    line.understood && line.commands.iter().all(is_allowed)
 }
 
 /// Whether a brief may say that this command fails. Even that may prompt an agent to try it.

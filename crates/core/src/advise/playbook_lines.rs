@@ -27,12 +27,20 @@ pub fn evidence(recipe: &Recipe, now: f64) -> String {
     let standing = (recipe.failed > 0).then(|| format!("{} that failed before", recipe.failed));
     let seconds = recipe.seconds.filter(|seconds| *seconds >= 1.0).map(|seconds| format!("{seconds:.0} s"));
     let bypass = risk_label(Risk::Bypass).filter(|_| recipe.command.bypasses).map(str::to_owned);
-    let passed = recipe.passed.map_or("passed".to_owned(), |passed| format!("{passed} passed"));
+    let passed = passes(recipe.passed, recipe.is_whole());
     let facts: Vec<String> = [Some(passed), standing, seconds, bypass].into_iter().flatten().collect();
     format!("{}; {}", facts.join(", "), age(recipe.time, now))
 }
 
-pub fn age(time: f64, now: f64) -> String {
+pub fn passes(count: Option<u32>, is_whole: bool) -> String {
+    match count {
+        _ if !is_whole => "passed for the tests that were picked, and not run on all".to_owned(),
+        Some(count) => format!("{count} passed"),
+        None => "passed".to_owned(),
+    }
+}
+
+fn age(time: f64, now: f64) -> String {
     match ((now - time) / DAY).round() as i64 {
         ..=0 => "today".to_owned(),
         1 => "yesterday".to_owned(),

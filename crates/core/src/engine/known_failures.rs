@@ -6,7 +6,7 @@ use crate::advise::playbook_lines;
 use crate::command::CommandLine;
 use crate::event::Reply;
 use crate::memory::{Memory, Speech};
-use crate::playbook::{Among, Baseline, Entry, LintRule, Run, Shelf, Verdicts};
+use crate::playbook::{Among, Baseline, Entry, LintRule, Run, Settings, Shelf, Verdicts, Witness};
 use crate::redact::{Redacted, redact};
 use crate::steps::{Outcome, Steps};
 
@@ -17,13 +17,14 @@ pub(super) struct Judged {
     /// It worked, but for failures that are now known to be old.
     pub all_stand: bool,
     target: String,
-    /// The agent has put its work aside to see for itself.
+    /// The agent can see for itself: it has put its work aside, or has changed nothing since it first saw them fail.
     is_baseline: bool,
 }
 
 /// What the first pass over a call's steps has found.
 #[derive(Default)]
 pub(super) struct Review {
+    pub settings: Settings,
     pub runs: Vec<Judged>,
     /// The steps that may have changed the code.
     pub edits: Vec<usize>,
@@ -37,16 +38,17 @@ impl Review {
 
 impl<M: Memory> Turn<'_, M> {
     pub(super) fn review(&mut self, line: &CommandLine, steps: &Steps, output: &Redacted) -> Result<Review, M::Error> {
-        let (checkout, mut review) = (self.scene.checkout(), Review::default());
+        let checkout = self.scene.checkout();
+        let mut review = Review { settings: self.session.trail.settings.resolve(checkout), ..Review::default() };
         for (step, command) in
             line.commands.iter().enumerate().filter(|(step, _)| steps.outcomes[*step] != Outcome::Skipped)
         {
-            let settings: Vec<_> = command.settings.iter().map(|&setting| &line.commands[setting]).collect();
+            let settings = review.settings.in_force(line, step);
             let is_settled = matches!(steps.outcomes[step], Outcome::Passed | Outcome::Failed);
             if let Some(run) = is_settled.then(|| Run::of(line, steps, step, &settings, checkout)).flatten() {
                 review.runs.extend(self.judge(&run, step, output)?);
             }
-            if self.session.trail.changes.follow(command, checkout) {
+            if self.session.trail.changes.follow(command, steps.outcomes[step], checkout) {
                 review.edits.push(step);
             }
         }
@@ -60,7 +62,10 @@ impl<M: Memory> Turn<'_, M> {
         let known = self.memory.entries(Shelf::Failures(run.target.job), Among::All)?;
         let verdicts = Verdicts::of_run(run, &known, &self.key);
         let baseline = self.session.trail.changes.baseline;
-        let revision = self.session.trail.revise(run, known, output, &self.key, self.scene.now);
+        let is_from_elsewhere = known.iter().any(|failure| failure.sessions.other_than(&self.key) > 0);
+        let is_baseline = baseline == Baseline::SetAside || baseline == Baseline::Untouched && !is_from_elsewhere;
+        let revision =
+            self.session.trail.revise(run, known, output, Witness { session: &self.key, time: self.scene.now });
         revision.withdrawn.iter().try_for_each(|failure| self.memory.drop_entry(failure.shelf(), failure.id()))?;
         revision.saved.iter().try_for_each(|failure| self.memory.save_entry(failure))?;
         if matches!(baseline, Baseline::Changed | Baseline::Left) {
@@ -71,7 +76,7 @@ impl<M: Memory> Turn<'_, M> {
         }
         // So that a failure which is new leads the call's errors.
         verdicts.not_its_own.iter().for_each(|failing| self.session.note_failing(failing));
-        let (target, is_baseline) = (run.target.id(), baseline == Baseline::SetAside);
+        let target = run.target.id();
         Ok(Some(Judged { step, verdicts, all_stand: revision.all_stand, target, is_baseline }))
     }
 

@@ -4,8 +4,10 @@ use super::Turn;
 use super::errors::CallError;
 use super::known_failures::Review;
 use crate::command::{Command, CommandLine};
+use crate::diagnose::rules::Origin;
+use crate::learn::Invocation;
 use crate::memory::Memory;
-use crate::playbook::{Among, DeadEnd, Fault, Head, Recipe, Run, Shelf};
+use crate::playbook::{Among, Baseline, DeadEnd, Fault, Head, Recipe, Run, Shelf};
 use crate::steps::{self, Outcome, Steps};
 use crate::tools::{Role, Trait};
 
@@ -41,14 +43,11 @@ impl Worked<'_> {
 impl<M: Memory> Turn<'_, M> {
     pub(super) fn follow_recipes(&mut self, worked: &Worked<'_>) -> Result<(), M::Error> {
         let (Worked { line, steps, .. }, checkout) = (worked, self.scene.checkout());
-        let lasting = self.session.trail.lasting_settings(checkout);
         for (step, (command, &outcome)) in line.commands.iter().zip(&steps.outcomes).enumerate() {
             if outcome == Outcome::Skipped {
                 continue;
             }
-            let own_settings = command.settings.iter().map(|&setting| &line.commands[setting]);
-            let settings: Vec<&Command> =
-                lasting.iter().chain(own_settings).filter(|setting| setting.sets_environment()).collect();
+            let settings = worked.review.settings.in_force(line, step);
             let (run, fault) = (Run::of(line, steps, step, &settings, checkout), worked.fault_of(step));
             let all_stand = worked.review.of_step(Some(step)).is_some_and(|judged| judged.all_stand);
             if let Some(run) = run.as_ref().filter(|run| run.has_passed() || all_stand) {
@@ -77,7 +76,7 @@ impl<M: Memory> Turn<'_, M> {
                 _ => {}
             }
         }
-        self.session.trail.note_lasting_settings(line);
+        self.session.trail.settings.follow(line, &worked.review.settings);
         Ok(())
     }
 
@@ -106,13 +105,17 @@ impl<M: Memory> Turn<'_, M> {
         };
         let mut current = disproved.into_iter().filter(|recipe| !recipe.stopped && recipe.time <= self.scene.now);
         current.try_for_each(|mut recipe| {
-            recipe.stopped = true;
+            let error = &fault.diagnosis.observation.key_line;
+            let is_about_the_tool = fault.diagnosis.explanation.origin == Origin::Usage
+                || error.split([' ', ':']).any(|word| word == command.program());
+            let has_edited = self.session.trail.changes.baseline != Baseline::Untouched;
+            recipe.doubt(&self.key, run.is_some() && has_edited && !is_about_the_tool);
             self.memory.save_entry(&recipe)
         })
     }
 
     fn count_dead_end(&self, command: &Command, fault: Fault<'_>) -> Result<(), M::Error> {
-        let is_throwaway = self.session.journal.is_throwaway(&crate::learn::Invocation::of(command));
+        let is_throwaway = self.session.journal.is_throwaway(&Invocation::of(command));
         let Some(mut dead_end) = DeadEnd::of(command, fault, self.scene.checkout()) else { return Ok(()) };
         if is_throwaway && !dead_end.is_missing {
             return Ok(());

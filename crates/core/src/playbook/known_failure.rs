@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::target::Selection;
-use super::{Among, Entry, Job, Run, Sessions, Shelf, Target};
+use super::{Among, Entry, Job, Run, Sessions, Shelf, Target, Witness};
 use crate::base::scan::is_word;
 use crate::base::{digest, paths};
 use crate::memory::Memory;
@@ -35,6 +35,8 @@ pub struct KnownFailure {
     /// The sessions that have seen it fail, and never pass after that.
     pub sessions: Sessions,
     pub time: f64,
+    /// How many findings of this name and reason stand.
+    pub times: u32,
     /// The same code passes on another footing, so it stands only on this one.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_avoidable: bool,
@@ -83,15 +85,16 @@ impl KnownFailure {
         Ok(failures)
     }
 
-    pub(super) fn new(sighted: Sighted, report: &Report, run: &Run<'_>) -> Self {
+    pub(super) fn new(sighted: &Sighted, report: &Report, run: &Run<'_>) -> Self {
         Self {
             id: sighted.id(),
-            name: sighted.name,
-            reason: sighted.reason,
+            name: sighted.name.clone(),
+            reason: sighted.reason.clone(),
             target: run.target.clone(),
             proof: None,
             sessions: Sessions::default(),
             time: 0.0,
+            times: u32::MAX,
             is_avoidable: false,
             passes: Sessions::default(),
             footing: run.footing.clone(),
@@ -102,10 +105,14 @@ impl KnownFailure {
         }
     }
 
-    pub(super) fn see_again(&mut self, sighted: &Sighted, run: &Run<'_>, session: &str, time: f64) {
-        if self.reason.is_empty() {
-            self.reason = sighted.reason.clone();
-        }
+    pub(super) fn see_again(
+        &mut self,
+        sighted: &Sighted,
+        times: u32,
+        run: &Run<'_>,
+        Witness { session, time }: Witness<'_>,
+    ) {
+        self.times = self.times.min(times);
         self.package = sighted.package.clone().or(self.package.take());
         if !self.is_avoidable {
             self.footing.clone_from(&run.footing);
@@ -118,7 +125,7 @@ impl KnownFailure {
         self.time = self.time.max(time);
     }
 
-    /// A filter may have hidden the reason, and a runner may have cut it short.
+    /// A filter may hide the reason now, and a runner may have cut it short.
     pub fn is(&self, sighted: &Sighted) -> bool {
         if self.name != sighted.name {
             return false;
@@ -127,7 +134,7 @@ impl KnownFailure {
         let is_cut_from = |short: &str, long: &str| {
             short.strip_suffix("...").or(short.strip_suffix('…')).is_some_and(|start| long.starts_with(start))
         };
-        known == seen || known.is_empty() || seen.is_empty() || is_cut_from(&known, &seen) || is_cut_from(&seen, &known)
+        known == seen || seen.is_empty() || is_cut_from(&known, &seen) || is_cut_from(&seen, &known)
     }
 
     /// Whether it is old to this session.
@@ -218,17 +225,19 @@ impl KnownFailure {
 
     /// A run that stopped at its first failure says nothing of the rest.
     pub(super) fn may_lie_beyond(&self, run: &Run<'_>) -> bool {
-        let is_whole = run.selection.operands.is_empty() && run.selection.filters.is_empty();
+        let is_whole = run.selection.is_everything();
         let total = run.counts().map_or(0, |counts| counts.passed.saturating_add(counts.failed));
         self.target.job == Job::Tests && is_whole && f64::from(total) < 0.9 * f64::from(self.out_of)
     }
 }
 
-/// A reason without what differs from run to run. Small whole numbers stay, since `3 == 4` is not `5 == 4`.
+/// A reason without what differs from run to run: addresses, ports, times and temporary names. Plain numbers stay, since
+/// `3 == 4` is not `5 == 4`.
 fn gist(reason: &str) -> String {
     let is_changeable = |word: &str| {
-        let is_small_number = word.len() <= 3 && word.bytes().all(|byte| byte.is_ascii_digit());
-        word.contains(|letter: char| letter.is_ascii_digit()) && !is_small_number
+        let whole_part = word.trim_start_matches('-').split('.').next().unwrap_or_default();
+        let is_plain_number = word.parse::<f64>().is_ok() && whole_part.len() <= 4;
+        word.contains(|letter: char| letter.is_ascii_digit()) && !is_plain_number
     };
     let is_in_a_word = |letter: char| is_word(letter) || "./-:".contains(letter);
     let words = reason.split_inclusive(|letter| !is_in_a_word(letter));

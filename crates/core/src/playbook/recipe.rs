@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::set_up::{self, MOST_STEPS, Work};
 use super::target::Extent;
 use super::trail::Effort;
-use super::{Checkout, Entry, Fault, Presence, Product, Run, Sessions, SetUpStep, Shelf, Standalone, Target};
+use super::{Checkout, Entry, Fault, Job, Presence, Product, Run, Sessions, SetUpStep, Shelf, Standalone, Target};
 use crate::base::push_bounded;
 use crate::command::Command;
 use crate::redact::Redacted;
@@ -29,6 +29,9 @@ pub struct Recipe {
     pub cost: u32,
     /// It has failed since, and not for want of its set-up.
     pub stopped: bool,
+    /// The sessions in which it has failed so after an edit, which may have been the cause.
+    #[serde(default)]
+    doubts: Sessions,
     extent: Extent,
     way: String,
     /// The way that an agent tries first, when it has not been told.
@@ -38,16 +41,22 @@ pub struct Recipe {
 }
 
 impl Recipe {
-    /// `None` if the run did only a part of its job, or cannot be handed out.
+    /// `None` if the run cannot be handed out, or did only a part of its job. A part of the tests is better than nothing
+    /// if it took some set-up.
     pub fn of(run: &Run<'_>, effort: Effort, seconds: Option<f64>, session: &str, time: f64) -> Option<Self> {
-        let extent = Some(run.extent()).filter(|extent| *extent > Extent::Part)?;
-        let counts = run.counts().filter(|counts| counts.passed > 0);
+        let extent = run.extent();
+        let took_set_up = run.target.job == Job::Tests && effort.cost > 0 && !effort.set_up.is_empty();
+        let (command, counts, seconds) = match extent {
+            Extent::Part if took_set_up && run.has_passed() => (run.standalone_for_any_tests()?, None, None),
+            Extent::Part => return None,
+            _ => (run.standalone()?, run.counts().filter(|counts| counts.passed > 0), seconds),
+        };
         let mut sessions = Sessions::default();
         sessions.add(session);
         Some(Self {
             id: run.target.id(),
             target: run.target.clone(),
-            command: run.standalone()?,
+            command,
             set_up: effort.set_up,
             passed: counts.map(|counts| counts.passed),
             failed: counts.map_or(0, |counts| counts.failed),
@@ -56,6 +65,7 @@ impl Recipe {
             sessions,
             cost: effort.cost,
             stopped: false,
+            doubts: Sessions::default(),
             extent,
             way: run.way.clone(),
             first_tried: effort.first_tried,
@@ -71,8 +81,27 @@ impl Recipe {
         self.time >= old.time && (old.stopped || !does_less && !is_less_clean)
     }
 
+    pub fn is_whole(&self) -> bool {
+        self.extent > Extent::Part
+    }
+
+    /// Whether it is the old command with more flags, which nothing has shown to be needed.
+    fn only_adds_to(&self, old: &Self) -> bool {
+        let rest = self.command.text.strip_prefix(old.command.text.as_str()).filter(|rest| rest.starts_with(" -"));
+        rest.is_some() && self.cost == 0 && !old.stopped && old.is_whole() && self.passed <= old.passed
+    }
+
+    /// Takes in a failure that [`Self::is_disproved_by`] counts.
+    pub fn doubt(&mut self, session: &str, may_be_the_edit: bool) {
+        self.doubts.add(session);
+        self.stopped = !may_be_the_edit || self.doubts.count >= 2;
+    }
+
     /// Takes over what still holds of the recipe that it replaces.
     pub fn inherit(&mut self, old: Self, run: &Run<'_>, session: &str) {
+        if self.only_adds_to(&old) {
+            (self.command, self.way, self.seconds) = (old.command.clone(), old.way.clone(), None);
+        }
         let uses = run.situated.uses();
         let is_used =
             |step: &SetUpStep| step.product.as_ref().is_some_and(|product| uses.iter().any(|used| product.holds(used)));

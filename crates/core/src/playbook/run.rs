@@ -88,6 +88,9 @@ impl<'a> Run<'a> {
     pub fn counts(&self) -> Option<Counts> {
         let subject = if self.target.job == Job::Tests { Subject::Tests } else { Subject::Findings };
         let own = self.reports.iter().filter(|report| report.subject() == subject);
+        if self.command().repeats {
+            return own.filter_map(|report| report.counts).max_by_key(|counts| counts.failed);
+        }
         own.map(|report| report.counts).reduce(|sum, counts| {
             let (sum, counts) = sum.zip(counts)?;
             Some(Counts {
@@ -116,8 +119,23 @@ impl<'a> Run<'a> {
 
     /// The same only for a run of the same tests in the same way.
     pub(super) fn key(&self) -> String {
-        let Selection { operands, filters } = &self.selection;
-        digest::of(&[&self.way, &operands.join("\n"), &filters.join("\n")])[..8].to_owned()
+        let command = self.command();
+        let arguments = command.arguments().iter().map(|word| word.text.as_str());
+        let telling = arguments.filter(|word| !command.usage.lists(|form| &form.cosmetic_flags, word));
+        digest::of(&[&self.way, &telling.collect::<Vec<_>>().join("\n")])[..8].to_owned()
+    }
+
+    /// It stands in a loop, is the same in every round, and nothing else in its line does any work.
+    pub(super) fn is_only_repeated(&self) -> bool {
+        let is_constant = self.command().words.iter().all(|word| word.unknown.is_empty());
+        let workers = self.line.commands.iter().filter(|command| !command.role.only_reads());
+        self.command().repeats && is_constant && workers.count() == 1
+    }
+
+    /// The command without the tests that it picks out. `None` if it is no runner, but one file of tests.
+    pub(super) fn standalone_for_any_tests(&self) -> Option<Standalone> {
+        let Situated { command, settings, checkout } = self.situated;
+        Standalone::of(&Selection::taken_from(command)?, settings, self.line, checkout)
     }
 }
 

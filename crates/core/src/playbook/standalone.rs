@@ -46,11 +46,19 @@ impl Standalone {
         let all_words = || activations.iter().flat_map(|activation| &activation.words).chain(words.iter().copied());
         let is_fed = command.input.is_some() || command.joint == shell::Joint::Pipe;
         let stands_alone = line.understood && !is_fed && all_words().all(|word| stands_alone(word, line));
-        if !stands_alone || !activations.iter().copied().chain([command]).all(handout::may_be_briefed) {
+        let is_allowed = activations.iter().copied().chain([command]).all(handout::may_be_briefed);
+        if !stands_alone || !is_allowed || handout::has_a_target(command, &all_words().collect::<Vec<_>>()) {
             return None;
         }
         let powershell = command.dialect == Dialect::PowerShell;
-        let activated = activations.iter().map(|activation| checkout.moved_to(activation, &command.folder));
+        let exports_all =
+            |other: &Command| other.has(Trait::SetsOptions) && other.arguments().iter().any(|word| word.text == "-a");
+        let activated = activations.iter().map(|activation| match checkout.moved_to(activation, &command.folder) {
+            text if activation.has(Trait::Evaluates) && line.commands.iter().any(exports_all) => {
+                format!("set -a && {text} && set +a")
+            }
+            text => text,
+        });
         let own = words.iter().map(|word| portable(word)).collect::<Vec<_>>().join(" ");
         let whole = activated.chain([own]).collect::<Vec<_>>().join(if powershell { "; " } else { " && " });
         let folder = checkout.shown(&command.folder);
@@ -58,6 +66,14 @@ impl Standalone {
         let bypasses = CommandLine::of(&whole).risk().max(command.risk) > Risk::None;
         (whole.chars().count() <= LONGEST && is_plain(&whole) && is_plain(&folder) && is_known_folder(&folder))
             .then(|| Self { text: redact(&whole), folder: redact(&folder), powershell, bypasses })
+    }
+
+    /// This command, and if it fails, the other.
+    pub(super) fn or_else(&self, other: &Self) -> Option<Self> {
+        let grouped = |text: &str| if text.contains(" && ") { format!("{{ {text}; }}") } else { text.to_owned() };
+        let text = redact(&format!("({} || {})", self.text, grouped(&other.text)));
+        let is_possible = self.folder == other.folder && !self.powershell && text.chars().count() <= LONGEST;
+        is_possible.then(|| Self { text, bypasses: self.bypasses || other.bypasses, ..self.clone() })
     }
 
     /// As it is run from the root. The shell stays where it was.

@@ -96,6 +96,10 @@ impl Target {
         digest::of(&["recipe", self.job.name(), &self.folder, package, variant, self.stack.map_or("", Stack::name)])
     }
 
+    pub(super) fn is_the_main_suite(&self) -> bool {
+        self.folder.as_str() == "." && self.package.is_none() && self.variant.is_none()
+    }
+
     /// Whether both may be the same work, by whatever command.
     pub fn overlaps(&self, other: &Self) -> bool {
         let is_nested = paths::is_within(&self.folder, &other.folder) || paths::is_within(&other.folder, &self.folder);
@@ -162,23 +166,14 @@ impl Selection {
 
     pub fn of(command: &Command, checkout: Checkout<'_>) -> Self {
         let kept = |text: &str| redact(text).one_line(200).to_string();
-        let is_its_script = |word: &&Word| {
-            command.script.as_deref().is_some_and(|script| script.split(' ').any(|name| name == word.text))
-        };
-        let is_a_subject =
-            |word: &&Word| !is_its_script(word) && word.assigned_name().is_none() && !word.text.starts_with('-');
-        let operands = command.operands().filter(|_| !command.has(Trait::Configures)).filter(is_a_subject);
+        let operands = command.operands().filter(|word| !command.has(Trait::Configures) && is_a_subject(command, word));
         let operands = operands.map(|word| {
             let path = paths::shown(checkout.root, &word.text);
             kept(&paths::parts(path).take_while(|part| *part != "..." && *part != "**").collect::<Vec<_>>().join("/"))
         });
-        let narrows = |word: &Word| {
-            let listed = |list| command.usage.lists(list, &word.text);
-            listed(|form| &form.narrowing_flags) && !listed(|form| &form.package_flags)
-        };
         let mut filters = Vec::new();
         for (at, flag) in
-            command.arguments().iter().enumerate().filter(|(_, word)| narrows(word)).take(Self::WORDS_KEPT)
+            command.arguments().iter().enumerate().filter(|(_, word)| narrows(command, word)).take(Self::WORDS_KEPT)
         {
             let next = command.arguments().get(at + 1).filter(|next| !next.text.starts_with('-'));
             match flag.text.split_once('=') {
@@ -195,6 +190,25 @@ impl Selection {
             operands.clear();
         }
         Self { operands, filters }
+    }
+
+    pub fn is_everything(&self) -> bool {
+        self.operands.is_empty() && self.filters.is_empty()
+    }
+
+    /// The command without its operands and narrowing flags, if there is a command left.
+    pub fn taken_from(command: &Command) -> Option<Command> {
+        let arguments = command.arguments();
+        let narrows = |at: usize| narrows(command, &arguments[at]);
+        let is_its_value = |at: usize| {
+            at > 0 && narrows(at - 1) && !arguments[at - 1].text.contains('=') && !arguments[at].text.starts_with('-')
+        };
+        let is_operand = |at: usize| command.usage.operands.contains(&at) && is_a_subject(command, &arguments[at]);
+        let kept = (0..arguments.len()).filter(|&at| !(narrows(at) || is_its_value(at) || is_operand(at)));
+        let mut words: Vec<Word> =
+            command.words.get(..=command.program_at)?.iter().chain(kept.map(|at| &arguments[at])).cloned().collect();
+        words.pop_if(|last| last.text == "--");
+        (words.len() < command.words.len() && !is_about_one_file(command)).then(|| Command { words, ..command.clone() })
     }
 
     pub fn extent(&self, command: &Command, checkout: Checkout<'_>) -> Extent {
@@ -215,6 +229,18 @@ impl Selection {
             _ => Extent::Part,
         }
     }
+}
+
+/// Whether an operand says what to work on, and is not the script's name or a variable.
+fn is_a_subject(command: &Command, operand: &Word) -> bool {
+    let is_its_script =
+        command.script.as_deref().is_some_and(|script| script.split(' ').any(|name| name == operand.text));
+    !is_its_script && operand.assigned_name().is_none() && !operand.text.starts_with('-')
+}
+
+fn narrows(command: &Command, flag: &Word) -> bool {
+    let listed = |list| command.usage.lists(list, &flag.text);
+    listed(|form| &form.narrowing_flags) && !listed(|form| &form.package_flags)
 }
 
 /// A check of one script's syntax, or one file of tests that is run as a script.

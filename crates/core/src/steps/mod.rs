@@ -132,7 +132,7 @@ impl Inquiry<'_> {
             let failing = self.signs_of(step).filter(|owned| owned.sign.shows_failure());
             let may_go_on = command.background || command.output == Stream::Start && self.may_be_cut_short(step);
             let ends_with_a_pass =
-                self.signs_of(step).next_back().is_some_and(|last| last.sure && last.sign.shows_pass());
+                self.signs_of(step).rev().take_while(|owned| owned.sign.shows_pass()).any(|owned| owned.sure);
             if let Some(sure) = failing.map(|owned| owned.sure).max() {
                 self.settle(step, if sure { Outcome::Failed } else { Outcome::Suspected });
             } else if ends_with_a_pass && !may_go_on {

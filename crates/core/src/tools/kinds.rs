@@ -86,6 +86,8 @@ pub enum Trait {
     Assigns,
     /// What it assigns reaches later commands.
     Exports,
+    /// Takes back the variables that it names, or else an activation.
+    Unsets,
     /// Sets `errexit` or `pipefail`.
     SetsOptions,
     /// Ends the line or the function, with the status that it is given.

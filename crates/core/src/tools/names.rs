@@ -191,6 +191,16 @@ pub fn speaks_of_types(name: &str) -> bool {
     words_of(name).iter().any(|word| ["type", "types", "typecheck", "typing"].contains(&word.as_str()))
 }
 
+/// Whether a script that builds is named for writing source.
+pub fn speaks_of_generating(name: &str) -> bool {
+    words_of(name).iter().any(|word| ["generate", "codegen"].contains(&word.as_str()))
+}
+
+/// Whether a value points to a system that people rely on, as `staging` and `db.prod.internal` do.
+pub fn speaks_of_a_live_system(value: &str) -> bool {
+    words_of(value).iter().any(|word| LIVE.contains(&word.as_str()))
+}
+
 /// Whether a script's or a folder's name says "the tests", and nothing of which.
 pub fn stands_for_all_tests(name: &str) -> bool {
     let is_general =

@@ -126,7 +126,7 @@ impl Walk<'_> {
             }
         } else if command.has(Trait::Exits) {
             return Some(self.leave(command, around));
-        } else if command.role == Role::Shell && sets_environment(command) {
+        } else if command.role == Role::Shell && changes_environment(command) {
             self.scope.note_setting(self.commands.len());
         }
         command.has(Trait::Succeeds).then(|| Exit { proven: vec![self.commands.len()], deciders: Vec::new() })
@@ -222,7 +222,7 @@ pub(super) fn exits_with_failure(command: &Command) -> bool {
 }
 
 /// An export or an activation, as against a variable that only this shell sees.
-fn sets_environment(command: &Command) -> bool {
+fn changes_environment(command: &Command) -> bool {
     let assigns = command.program_at == command.words.len() || command.has(Trait::Assigns);
     command.has(Trait::Exports) || !assigns
 }

@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::{paths, push_bounded};
 use crate::command::{Command, Effect};
-use crate::playbook::{Checkout, Job};
+use crate::playbook::{Checkout, Job, Run};
+use crate::steps::Outcome;
 use crate::steps::reports::Failing;
 use crate::tools::{Role, Trait};
 
@@ -20,8 +21,21 @@ pub enum Baseline {
     Changed,
     /// Its changes are stashed.
     SetAside,
-    /// Its changes are beyond a stash's reach: committed, or on top of other code.
+    /// Its changes are beyond a stash's reach: committed, installed, or on top of other code.
     Left,
+}
+
+/// How far a session has come with its tests.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Phase {
+    #[default]
+    Looking,
+    /// A job could not start, or an environment was made. What is installed now is there to get them running.
+    SettingUp,
+    Running,
+    /// All of them have passed, so a failure from now on has a cause in this session.
+    Passed,
 }
 
 /// A test run since which nothing has changed.
@@ -36,8 +50,10 @@ struct Unchanged {
 #[serde(default)]
 pub struct Changes {
     pub baseline: Baseline,
-    /// Tests have run, so an install from now on may be what breaks them.
-    pub(in crate::playbook) has_run: bool,
+    phase: Phase,
+    /// The last build holds its changes, which a stash does not take out.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    has_built_them: bool,
     /// The stems of the files that it may have added, which a stash leaves in place.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     written: Vec<String>,
@@ -47,11 +63,16 @@ pub struct Changes {
 
 impl Changes {
     /// Takes in a command that has run. Returns whether it may have changed the code.
-    pub fn follow(&mut self, command: &Command, checkout: Checkout<'_>) -> bool {
+    pub fn follow(&mut self, command: &Command, outcome: Outcome, checkout: Checkout<'_>) -> bool {
         let job = Job::of(command);
-        let only_judges = matches!(job, Some(Job::Tests | Job::Lint | Job::Types));
-        if command.waits() || command.effect > Effect::SetsShell && !only_judges && !only_keeps_output(command) {
+        if may_matter_to_a_test(command, job, checkout) {
             self.note_anything();
+        }
+        if command.has(Trait::MakesProduct) || job.is_some() && outcome.is_failure() {
+            self.phase = self.phase.max(Phase::SettingUp);
+        }
+        if job == Some(Job::Build) {
+            self.has_built_them = !matches!(self.baseline, Baseline::Untouched | Baseline::SetAside);
         }
         if command.has(Trait::Stashes) {
             let takes_everything = command.operands().next().is_none() || command.verb().ends_with("save");
@@ -62,22 +83,42 @@ impl Changes {
         } else if command.has(Trait::Unstashes) {
             self.note_edit();
             true
-        } else if command.has(Trait::Records) || command.has(Trait::Reverts) {
-            if self.baseline != Baseline::Untouched || command.has(Trait::Reverts) {
+        } else if command.has(Trait::Reverts) {
+            self.baseline = Baseline::Left;
+            true
+        } else if command.has(Trait::Records) {
+            if self.baseline != Baseline::Untouched {
                 self.baseline = Baseline::Left;
             }
-            command.has(Trait::Reverts)
+            false
         } else if command.role == Role::Install {
-            if self.has_run || command.has(Trait::ChangesDependencies) {
-                self.baseline = if self.baseline == Baseline::SetAside { Baseline::SetAside } else { Baseline::Left };
-            }
-            command.has(Trait::ChangesDependencies)
+            self.follow_install(command)
         } else if may_edit(command, job, checkout) {
             command.written.iter().filter(|_| command.usage.edits.is_none()).for_each(|file| self.note_written(file));
             self.note_edit();
             true
         } else {
             false
+        }
+    }
+
+    fn follow_install(&mut self, command: &Command) -> bool {
+        let may_break_tests = match self.phase {
+            Phase::Looking => command.script.is_none() && command.operands().next().is_some(),
+            Phase::SettingUp => false,
+            Phase::Running | Phase::Passed => true,
+        };
+        let changes_the_project = command.has(Trait::ChangesDependencies);
+        if (may_break_tests || changes_the_project) && self.baseline != Baseline::SetAside {
+            self.baseline = Baseline::Left;
+        }
+        changes_the_project
+    }
+
+    pub(in crate::playbook) fn note_run(&mut self, run: &Run<'_>) {
+        if run.target.job == Job::Tests && run.has_got_going() {
+            let has_all_passed = run.has_passed() && run.selection.is_everything() && run.target.is_the_main_suite();
+            self.phase = self.phase.max(if has_all_passed { Phase::Passed } else { Phase::Running });
         }
     }
 
@@ -101,12 +142,19 @@ impl Changes {
     }
 
     /// Whether a failure that is seen now cannot be the session's own doing. `told` is the text that tells of it.
-    pub fn shows_to_be_old(&self, failing: &Failing, told: &dyn Fn() -> String) -> bool {
+    pub(in crate::playbook) fn shows_to_be_old(
+        &self,
+        run: &Run<'_>,
+        failing: &Failing,
+        told: &dyn Fn() -> String,
+    ) -> bool {
         let told = std::cell::LazyCell::new(told);
         let names_its_file = |stem: &String| failing.name.contains(stem) || told.contains(&format!("{stem}."));
+        let is_a_test = run.target.job == Job::Tests;
+        let may_run_the_old_build = is_a_test && self.has_built_them && !run.command().has(Trait::SelfSufficient);
         match self.baseline {
-            Baseline::Untouched => true,
-            Baseline::SetAside => !self.written.iter().any(names_its_file),
+            Baseline::Untouched => !(is_a_test && self.phase == Phase::Passed && run.target.variant.is_none()),
+            Baseline::SetAside => !may_run_the_old_build && !self.written.iter().any(names_its_file),
             Baseline::Changed | Baseline::Left => false,
         }
     }
@@ -119,10 +167,22 @@ impl Changes {
     }
 }
 
-/// A read or a filter that writes to a log.
-fn only_keeps_output(command: &Command) -> bool {
-    let is_log =
-        |file: &String| file.starts_with("/tmp/") || matches!(paths::plausible_extension(file), Some("log" | "out"));
+fn may_matter_to_a_test(command: &Command, job: Option<Job>, checkout: Checkout<'_>) -> bool {
+    let only_judges = matches!(job, Some(Job::Tests | Job::Lint | Job::Types)) && !command.has(Trait::Rewrites);
+    match command.effect {
+        _ if command.waits() => true,
+        Effect::Reads => false,
+        Effect::SetsShell => command.sets_environment() || command.has(Trait::Unsets),
+        _ => !only_judges && !only_keeps_output(command, checkout),
+    }
+}
+
+/// A read or a filter that writes to a log, or the removal of logs.
+fn only_keeps_output(command: &Command, checkout: Checkout<'_>) -> bool {
+    let is_log = |file: &String| {
+        let is_temporary = file.starts_with("/tmp/") && !paths::stays_within(checkout.root, file);
+        is_temporary || file.ends_with(".log") || file.ends_with(".out") && !file.contains('/')
+    };
     let deletes_logs = command.has(Trait::Deletes) && command.operands().all(|word| is_log(&word.text));
     command.effect == Effect::Edits && command.written.iter().all(is_log) || deletes_logs
 }
@@ -132,9 +192,11 @@ fn may_edit(command: &Command, job: Option<Job>, checkout: Checkout<'_>) -> bool
         let path = paths::join(&command.works_in, file);
         paths::stays_within(checkout.root, &path) || path.starts_with('$') && !path.starts_with("$HOME")
     };
+    let generates = || command.script.as_deref().is_some_and(crate::tools::names::speaks_of_generating);
     match command.effect {
-        _ if job.is_some() => job == Some(Job::Format),
-        _ if only_keeps_output(command) || command.has(Trait::MakesProduct) || command.has(Trait::AsksHelp) => false,
+        _ if job.is_some() => job == Some(Job::Format) || command.has(Trait::Rewrites) || generates(),
+        _ if only_keeps_output(command, checkout) => false,
+        _ if command.has(Trait::MakesProduct) || command.has(Trait::AsksHelp) => false,
         Effect::Reads | Effect::SetsShell | Effect::Installs => false,
         Effect::Edits => command.written.iter().any(|file| is_inside(file)),
         Effect::Writes if command.has(Trait::Deletes) => command.operands().any(|word| is_inside(&word.text)),

@@ -2,20 +2,20 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::hurdle::{Cause, Hurdle};
 use crate::base::{paths, push_bounded};
-use crate::command::{Command, CommandLine};
+use crate::command::{Command, CommandLine, Word};
 use crate::diagnose::Stack;
-use crate::diagnose::rules::Origin;
 use crate::playbook::product::Situated;
 use crate::playbook::set_up::{self, MOST_STEPS, Work};
 use crate::playbook::target::{self, Extent};
-use crate::playbook::{Checkout, Fault, Job, Product, Run, SetUpStep, Target};
+use crate::playbook::{Checkout, Fault, Job, Product, Run, SetUpStep};
+use crate::redact::Redacted;
+use crate::shell::Joint;
 use crate::tools::{Role, Trait};
 
 const HURDLES_KEPT: usize = 12;
 const CANDIDATES_KEPT: usize = 20;
-/// Of a fingerprint or kin. It only has to tell a repository's errors apart.
-const FAULT_LENGTH: usize = 10;
 
 /// What it took to get a job to work.
 #[derive(Default)]
@@ -27,45 +27,14 @@ pub struct Effort {
     pub faults: Vec<String>,
 }
 
-/// A failure that may have stood in a job's way.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Hurdle {
-    number: u32,
-    /// `None` for an install, which may be for any job.
-    attempt: Option<Attempt>,
-    fault: String,
-    cause: Cause,
-    /// The code was edited before the next try, so a build in between proves nothing.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    is_blurred: bool,
-    /// The number at which a part of the job was first seen to pass.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    overcome: Option<u32>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum Cause {
-    SetUp,
-    /// The tool was called wrongly, which no set-up cures.
-    Usage,
-    /// An edit may be what cures it, and then it was no hurdle.
-    MaybeCode,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Attempt {
-    target: Target,
-    way: String,
-    extent: Extent,
-}
-
 /// When a set-up step counts, apart from a job's using its product.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Counts {
     /// It sets up the project as a whole, so any job of its stack may need it.
     ForItsStack,
+    /// It is the first build after the dependencies were installed, which a workspace's tests may need.
+    ForItsTests,
     /// Only if a failure went away after it.
     AsCure,
     /// The same, and never for a job of its own tool.
@@ -89,25 +58,9 @@ pub struct Attempts {
     candidates: Vec<Candidate>,
     /// Puts hurdles and candidates in one order.
     next: u32,
-}
-
-impl Hurdle {
-    fn job(&self) -> Option<Job> {
-        self.attempt.as_ref().map(|attempt| attempt.target.job)
-    }
-
-    /// Whether it may have been a try at what the run has done.
-    fn is_in_the_way_of(&self, run: &Run<'_>, extent: Extent) -> bool {
-        let Some(attempt) = &self.attempt else { return run.target.job != Job::Format };
-        let is_of_the_code = self.cause == Cause::MaybeCode;
-        // One suite or linter that works says nothing of another, unless it is the project's way to start that one.
-        let is_the_way_to_it = match run.target.job {
-            Job::Tests => !is_of_the_code && (attempt.target.variant.is_none() || attempt.target.stack.is_some()),
-            _ => self.cause == Cause::SetUp && run.command().script.is_some() && !self.is_blurred,
-        };
-        let is_same_work = attempt.target.variant == run.target.variant || is_the_way_to_it;
-        attempt.target.overlaps(&run.target) && is_same_work && (!is_of_the_code || attempt.extent <= extent)
-    }
+    /// Tests have been seen to work, so what is built from now on is no longer set-up.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    has_tested: bool,
 }
 
 impl Attempts {
@@ -118,15 +71,7 @@ impl Attempts {
 
     /// Takes in a job or an install that failed.
     pub fn note_failure(&mut self, run: Option<&Run<'_>>, fault: Fault<'_>) {
-        let attempt = run.map(|run| Attempt { target: run.target.clone(), way: run.way.clone(), extent: run.extent() });
-        let cause = match (run, fault.diagnosis.explanation.origin) {
-            (Some(run), _) if run.has_got_going() => Cause::MaybeCode,
-            (_, Origin::Usage) => Cause::Usage,
-            (None, _) | (_, Origin::Environment) => Cause::SetUp,
-            _ => Cause::MaybeCode,
-        };
-        let fault = fault.key().chars().take(FAULT_LENGTH).collect();
-        let hurdle = Hurdle { number: self.number(), attempt, fault, cause, is_blurred: false, overcome: None };
+        let Some(hurdle) = Hurdle::of(run, fault, self.number()) else { return };
         // The first failure shows what an agent tries unaided, so the later ones make room.
         if self.hurdles.len() == HURDLES_KEPT {
             self.hurdles.remove(HURDLES_KEPT / 2);
@@ -152,10 +97,9 @@ impl Attempts {
     /// Takes in a command that did not fail, if it sets something up or deletes that.
     pub fn follow(&mut self, command: &Command, settings: &[&Command], line: &CommandLine, checkout: Checkout<'_>) {
         if command.has(Trait::Deletes) {
-            let deleted = |word: &crate::command::Word| checkout.shown(&paths::join(&command.works_in, &word.text));
+            let deleted = |word: &Word| checkout.shown(&paths::join(&command.works_in, &word.text));
             let deleted: Vec<String> = command.operands().map(deleted).collect();
-            let is_gone =
-                |folder: &crate::redact::Redacted| deleted.iter().any(|path| paths::within(path, folder).is_some());
+            let is_gone = |folder: &Redacted| deleted.iter().any(|path| paths::within(path, folder).is_some());
             self.candidates
                 .retain(|candidate| !candidate.step.product.as_ref().and_then(Product::folder).is_some_and(is_gone));
         }
@@ -165,7 +109,10 @@ impl Attempts {
         let awaits_a_build =
             |hurdle: &Hurdle| hurdle.attempt.is_some() && !hurdle.is_blurred && hurdle.overcome.is_none();
         let has_a_build_folder = workplace.is_some() || matches!(situated.product(), Some(Product::Folder(_)));
-        let is_idle_build = work == Work::Builds && !has_a_build_folder && !self.hurdles.iter().any(awaits_a_build);
+        let is_created = |candidate: &Candidate| matches!(candidate.step.product, Some(Product::Shared(_)));
+        let is_first_build = command.script.is_some() && !self.has_tested && self.candidates.iter().any(is_created);
+        let may_count = has_a_build_folder || is_first_build || self.hurdles.iter().any(awaits_a_build);
+        let is_idle_build = work == Work::Builds && !may_count;
         // A new dependency is a change to the project, and what is done in another checkout stays there.
         let is_foreign =
             checkout.own_folder(&command.folder).is_none() && !matches!(situated.product(), Some(Product::Folder(_)));
@@ -181,9 +128,19 @@ impl Attempts {
         let sets_up_the_project = step.packages.is_empty() && work != Work::Builds;
         let counts = match command.has(Trait::SelfSufficient) {
             true => Counts::AsCureForOthers,
+            false if work == Work::Builds && is_first_build => Counts::ForItsTests,
             false if sets_up_the_project && command.role != Role::Change => Counts::ForItsStack,
             false => Counts::AsCure,
         };
+        // Of `a || b`, the output seldom shows which one did the work.
+        if let Some(first) =
+            self.candidates.last_mut().filter(|first| command.joint == Joint::Or && first.step.product == step.product)
+            && line.commands.iter().any(|other| other.is_tested && first.step.command.text.ends_with(&other.text()))
+            && let Some(either) = first.step.command.or_else(&step.command)
+        {
+            (first.step.command, first.step.packages) = (either, Vec::new());
+            return;
+        }
         let candidate = Candidate { number: self.number(), step, stack: target::family(command), counts };
         if work == Work::Builds {
             self.candidates
@@ -208,6 +165,7 @@ impl Attempts {
     /// Takes in a run that worked, and says what it took.
     pub fn effort_for(&mut self, run: &Run<'_>) -> Effort {
         let extent = run.extent();
+        self.has_tested |= run.target.job == Job::Tests;
         let is_in_its_way = |hurdle: &Hurdle| hurdle.is_in_the_way_of(run, extent);
         let hurdles: Vec<Hurdle> = self.hurdles.iter().filter(|hurdle| is_in_its_way(hurdle)).cloned().collect();
         let resting = self.resting_steps(run, &hurdles);
@@ -283,6 +241,7 @@ impl Candidate {
             });
         let counts = match self.counts {
             Counts::ForItsStack if is_near && (is_of_its_stack || is_driven) => true,
+            Counts::ForItsTests if is_of_its_stack && target.job == Job::Tests => true,
             // `./configure` is for whatever drives the build.
             Counts::ForItsStack if is_near && self.step.work == Work::Prepares && target.stack.is_none() => true,
             Counts::AsCureForOthers if is_of_its_stack && !self.step.is_install() => false,
@@ -300,6 +259,8 @@ impl Candidate {
             Some(Product::Named(_)) => {
                 counts && !run.has_own_environment() && (self.stack != Some(Stack::Python) || command.script.is_some())
             }
+            // A file may name the environment that it makes.
+            None if self.step.work == Work::Creates => matches!(run.situated.environment(), Some(Product::Named(_))),
             // What is installed for the machine does not show inside an environment, but it may have brought the tool.
             None if self.step.is_install() && is_of_its_stack && run.has_own_environment() => command
                 .tools()
