@@ -79,3 +79,58 @@ fn a_configured_build_folder() {
 
     playbook_works(agent, Expected { abandoned: &["debug", "--with-tax"], passed: "\nok 2" });
 }
+
+#[test]
+fn a_plain_makefile_whose_build_needs_a_flag() {
+    let sandbox = project(&[(".gitignore", "/shop\n"), ("Makefile", RULES), ("shop.c", SHOP), ("cases.sh", CASES)]);
+    let mut agent = Session::start(sandbox, NEEDS);
+    agent.runs("make tests 2>&1 | tail -5; cat Makefile shop.c", "No rule to make target");
+    agent.edits("shop.c", "at = 2", "at = 1");
+    agent.runs("make test 2>&1 | tail", "./shop");
+    agent.runs("make CFLAGS=-O0 2>&1 | tail -3 && make test 2>&1 | tail", "without tax support");
+    agent.runs("make clean && make CFLAGS=-DWITH_TAX 2>&1 | tail -3; make test; echo \"exit $?\"", "exit 0");
+
+    playbook_works(agent, Expected { abandoned: &["-O0", "make tests"], passed: "\nok 2" });
+}
+
+#[test]
+fn make_check() {
+    let sandbox = project(&[
+        (".gitignore", "build*/\n"),
+        ("configure", CONFIGURE),
+        ("Makefile.in", RULES),
+        ("shop.c", SHOP),
+        ("cases.sh", CASES),
+    ]);
+    let mut agent = Session::start(sandbox, NEEDS);
+    agent.runs("ls; make check 2>&1 | tail", "No rule to make target");
+    agent.runs(
+        "mkdir -p build-debug && cd build-debug && ../configure --enable-debug && make -j2 2>&1 | tail -5 && \
+         make check 2>&1 | tail",
+        "without tax support",
+    );
+    agent.runs("mkdir -p build && cd build && ../configure --with-tax 2>&1 | tail -3", "unrecognized option");
+    agent.runs(
+        "export CFLAGS='-O1 -Wall'; B=build; (cd $B && ../configure --enable-tax) && make -C $B -j2 2>&1 | tail -5; \
+         make -C $B check 2>&1 | tail",
+        "not ok 2",
+    );
+    agent.edits("shop.c", "at = 2", "at = 1");
+    agent.runs("make -C build -j2 >build/log 2>&1 && make -C build check 2>&1 | tail; git status -s", "\nok 2");
+
+    playbook_works(agent, Expected { abandoned: &["debug", "--with-tax"], passed: "\nok 2" });
+}
+
+#[test]
+fn an_edit_after_the_build() {
+    let sandbox = project(&[(".gitignore", "/shop\n"), ("Makefile", RULES), ("shop.c", SHOP), ("cases.sh", CASES)]);
+    let mut agent = Session::start(sandbox, NEEDS);
+    agent.runs("make tests 2>&1 | tail -5; grep -n '^[a-z ]*:' Makefile", "No rule to make target");
+    agent.runs("make test 2>&1 | tail", "./shop");
+    agent.runs("make CFLAGS=-O0 2>&1 | tail -3 && make test 2>&1 | tail", "without tax support");
+    agent.runs("make clean && make CFLAGS=-DWITH_TAX 2>&1 | tail -3; make test; echo \"exit $?\"", "not ok 2");
+    agent.edits("shop.c", "at = 2", "at = 1");
+    agent.runs("make clean && make CFLAGS=-DWITH_TAX 2>&1 | tail -3; make test; echo \"exit $?\"", "exit 0");
+
+    playbook_works(agent, Expected { abandoned: &["-O0", "make tests"], passed: "\nok 2" });
+}

@@ -10,4 +10,5 @@ mod node;
 mod python;
 mod replay;
 mod rust;
+mod rust_workspace;
 mod session;

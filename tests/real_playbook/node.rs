@@ -72,3 +72,46 @@ fn a_workspace_package_that_is_built_first() {
 
     playbook_works(agent, Expected { abandoned: &["npm ci", "theme"], passed: "# pass 2" });
 }
+
+#[test]
+fn tests_that_run_in_a_packages_folder() {
+    let mut agent = session();
+    let tests = "cd packages/app && npm test 2>&1 | tail -60";
+    agent.edits("packages/app/app.js", "prices.slice(1)", "prices");
+    agent.runs(tests, "not found");
+    agent.runs(&format!("npm install --omit=dev 2>&1 | tail -3; {tests}"), "not found");
+    agent.runs(&format!("npm install 2>&1 | tail -3; {tests}"), "Cannot find module");
+    agent.runs(&format!("(cd packages/core && npm run build) 2>&1 | tail -3; {tests}"), "# pass 2");
+
+    playbook_works(agent, Expected { abandoned: &["--omit"], passed: "# pass 2" });
+}
+
+#[test]
+fn an_edit_after_the_build() {
+    let mut agent = session();
+    agent.runs("cat package.json; ls packages; npm test 2>&1 | tail -20", "not found");
+    agent.runs("npm ci 2>&1 | head -8", "package-lock.json");
+    agent.runs("npm install --no-audit --no-fund 2>&1 | tail -3 && npm test 2>&1 | tail -50", "Cannot find module");
+    agent.runs("npm run build 2>&1 | tail", "Missing script");
+    agent.runs("npm run build -w @shop/theme 2>&1 | tail -3; npm test 2>&1 | tail -50", "Cannot find module");
+    agent.runs("P=@shop/core; npm run build -w $P && export CI=1 && npm test 2>&1 | tail -50", "5 !== 6");
+    agent.edits("packages/app/app.js", "prices.slice(1)", "prices");
+    agent.runs("export CI=1; npm test 2>&1 | tail -12; git status --short", "# pass 2");
+
+    playbook_works(agent, Expected { abandoned: &["npm ci", "theme"], passed: "# pass 2" });
+}
+
+#[test]
+fn an_edit_before_the_build_and_grep() {
+    let mut agent = session();
+    agent.runs("cd packages/app && npm test 2>&1 | tail -20", "not found");
+    agent.runs("npm install --omit=dev 2>&1 | tail -3; cd packages/app && npm test 2>&1 | tail -20", "not found");
+    agent.runs("npm install 2>&1 | tail -3; cd packages/app && npm test 2>&1 | tail -60", "Cannot find module");
+    agent.edits("packages/app/app.js", "prices.slice(1)", "prices");
+    agent.runs(
+        "(cd packages/core && npm run build) 2>&1 | tail -3; cd packages/app && npm test 2>&1 | grep -E '^# (tests|pass|fail)'",
+        "# pass 2",
+    );
+
+    playbook_works(agent, Expected { abandoned: &["--omit"], passed: "# pass 2" });
+}

@@ -74,6 +74,13 @@ impl<'a> ScriptJudge<'a> {
         } else {
             Vec::new()
         };
+        // With nothing but variables, it does what it does with no operand.
+        if names.is_empty() && runner.usage.role == Role::Script && takes_several && command.operands().next().is_some()
+        {
+            let mut forms = runner.tool.iter().flat_map(|tool| &tool.forms);
+            let default_role = forms.find(|form| form.verbs == [""]).and_then(|form| form.role);
+            default_role.into_iter().for_each(|role| command.usage.assume(role, Reach::Checkout));
+        }
         // A flag such as `--dry-run` has given it a role that no script changes.
         if names.is_empty() || !matches!(runner.usage.role, Role::Script | Role::Unknown | Role::Test | Role::Build) {
             return;

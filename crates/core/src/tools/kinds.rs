@@ -166,7 +166,7 @@ pub enum Trait {
     MakesProduct,
     /// Prepares a checkout for its first build.
     Configures,
-    /// Fetches and builds what it needs, so no other call of its tool has to come first.
+    /// Fetches and builds what it needs, so another call of its tool seldom has to come first.
     SelfSufficient,
     /// Changes which packages the project depends on.
     ChangesDependencies,

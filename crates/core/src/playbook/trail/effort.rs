@@ -37,8 +37,8 @@ enum Counts {
     ForItsTests,
     /// Only if a failure went away after it.
     AsCure,
-    /// The same, and never for a job of its own tool.
-    AsCureForOthers,
+    /// The same, and for a job of its own tool only if nothing else changed.
+    AsOnlyCure,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -79,15 +79,17 @@ impl Attempts {
         self.hurdles.push(hurdle);
     }
 
-    /// An edit settles the failures that may be the code's, unless an install has been seen to change them.
+    /// An edit settles the failures that may be the code's, unless some set-up has been seen to change them.
     pub fn note_edit(&mut self) {
-        let last_try = self.hurdles.last().map_or(0, |last| last.number);
-        let tried_installs =
-            self.candidates.iter().filter(|candidate| candidate.step.is_install() && candidate.number < last_try);
-        let last_install = tried_installs.map(|candidate| candidate.number).max().unwrap_or(0);
-        self.hurdles.retain(|hurdle| {
-            hurdle.cause != Cause::MaybeCode || hurdle.overcome.is_some() || hurdle.number < last_install
-        });
+        let gave_way = |hurdle: &Hurdle| {
+            let next = self.hurdles.iter().find(|next| next.number > hurdle.number && next.job() == hurdle.job());
+            let lies_before =
+                |next: &Hurdle| self.candidates.iter().any(|step| (hurdle.number..next.number).contains(&step.number));
+            next.is_some_and(|next| next.fault != hurdle.fault && lies_before(next))
+        };
+        let is_kept =
+            |hurdle: &&Hurdle| hurdle.cause != Cause::MaybeCode || hurdle.overcome.is_some() || gave_way(hurdle);
+        self.hurdles = self.hurdles.iter().filter(is_kept).cloned().collect();
         let jobs: Vec<(u32, Option<Job>)> = self.hurdles.iter().map(|hurdle| (hurdle.number, hurdle.job())).collect();
         for hurdle in self.hurdles.iter_mut().filter(|hurdle| hurdle.overcome.is_none()) {
             hurdle.is_blurred |= !jobs.iter().any(|(number, job)| *number > hurdle.number && *job == hurdle.job());
@@ -106,8 +108,7 @@ impl Attempts {
         let Some(work) = Work::of(command) else { return };
         let situated = Situated { command, settings, checkout };
         let workplace = (command.role == Role::Build).then(|| self.made_folder(command, checkout)).flatten();
-        let awaits_a_build =
-            |hurdle: &Hurdle| hurdle.attempt.is_some() && !hurdle.is_blurred && hurdle.overcome.is_none();
+        let awaits_a_build = |hurdle: &Hurdle| hurdle.may_want_a_build() && hurdle.overcome.is_none();
         let has_a_build_folder = workplace.is_some() || matches!(situated.product(), Some(Product::Folder(_)));
         let is_created = |candidate: &Candidate| matches!(candidate.step.product, Some(Product::Shared(_)));
         let is_first_build = command.script.is_some() && !self.has_tested && self.candidates.iter().any(is_created);
@@ -127,7 +128,7 @@ impl Attempts {
         step.product = step.product.or(workplace);
         let sets_up_the_project = step.packages.is_empty() && work != Work::Builds;
         let counts = match command.has(Trait::SelfSufficient) {
-            true => Counts::AsCureForOthers,
+            true => Counts::AsOnlyCure,
             false if work == Work::Builds && is_first_build => Counts::ForItsTests,
             false if sets_up_the_project && command.role != Role::Change => Counts::ForItsStack,
             false => Counts::AsCure,
@@ -208,7 +209,7 @@ impl Attempts {
             let is_the_run_itself = run.target.job == Job::Build
                 && step.work == Work::Builds
                 && (step.product.is_some() || Some(&step.command) == own.as_ref());
-            if !is_the_run_itself && candidate.is_needed_by(run, &used, candidate.has_cured(hurdles)) {
+            if !is_the_run_itself && candidate.is_needed_by(run, &used, candidate.cured(hurdles)) {
                 used.extend(candidate.step.environment.clone());
                 resting.push(candidate);
             }
@@ -219,18 +220,17 @@ impl Attempts {
 }
 
 impl Candidate {
-    /// Whether it came after a failure which was not seen again at the next try.
-    fn has_cured(&self, hurdles: &[Hurdle]) -> bool {
-        let Some(before) = hurdles.iter().rfind(|hurdle| hurdle.number < self.number) else { return false };
+    /// The failure that it came after, if that was not seen again at the next try.
+    fn cured<'h>(&self, hurdles: &'h [Hurdle]) -> Option<&'h Hurdle> {
+        let before = hurdles.iter().rfind(|hurdle| hurdle.number < self.number)?;
         let next = hurdles.iter().find(|hurdle| hurdle.number > self.number);
-        let is_well_timed = self.step.work != Work::Builds || before.attempt.is_some() && !before.is_blurred;
-        let may_be_the_cure = is_well_timed && before.cause != Cause::Usage;
-        may_be_the_cure
-            && before.overcome.is_none_or(|passed| self.number <= passed)
-            && next.is_none_or(|next| next.fault != before.fault)
+        let may_be_the_cure =
+            before.cause != Cause::Usage && (self.step.work != Work::Builds || before.may_want_a_build());
+        let came_in_time = before.overcome.is_none_or(|passed| self.number <= passed);
+        (may_be_the_cure && came_in_time && next.is_none_or(|next| next.fault != before.fault)).then_some(before)
     }
 
-    fn is_needed_by(&self, run: &Run<'_>, used: &[Product], has_cured: bool) -> bool {
+    fn is_needed_by(&self, run: &Run<'_>, used: &[Product], cured: Option<&Hurdle>) -> bool {
         let (command, target) = (run.command(), &run.target);
         let folder = self.step.command.folder.as_str();
         let is_near = paths::is_within(&target.folder, folder);
@@ -244,8 +244,10 @@ impl Candidate {
             Counts::ForItsTests if is_of_its_stack && target.job == Job::Tests => true,
             // `./configure` is for whatever drives the build.
             Counts::ForItsStack if is_near && self.step.work == Work::Prepares && target.stack.is_none() => true,
-            Counts::AsCureForOthers if is_of_its_stack && !self.step.is_install() => false,
-            _ => has_cured,
+            Counts::AsOnlyCure if is_of_its_stack && !self.step.is_install() => cured.is_some_and(|hurdle| {
+                !hurdle.is_blurred && hurdle.attempt.as_ref().is_some_and(|attempt| attempt.way == run.way)
+            }),
+            _ => cured.is_some(),
         };
         let is_used = |product: &Product| used.iter().any(|other| product.holds(other));
         match &self.step.product {

@@ -65,6 +65,11 @@ impl Hurdle {
         self.attempt.as_ref().map(|attempt| attempt.target.job)
     }
 
+    /// After an edit, a build is just as likely to be a check of that edit, unless the tests could not even start.
+    pub fn may_want_a_build(&self) -> bool {
+        self.attempt.is_some() && (!self.is_blurred || self.job() == Some(Job::Tests) && self.cause == Cause::SetUp)
+    }
+
     /// Whether it may have been a try at what the run has done.
     pub fn is_in_the_way_of(&self, run: &Run<'_>, extent: Extent) -> bool {
         let Some(attempt) = &self.attempt else { return run.target.job != Job::Format };
