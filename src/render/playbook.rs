@@ -62,7 +62,7 @@ fn result(job: &JobView) -> String {
     let facts = [
         job.stopped.then(|| "has stopped working".to_owned()),
         Some(passes(job.passed, job.whole)),
-        (job.failed > 0).then(|| count(job.failed, "standing failure")),
+        (job.failed > 0).then(|| format!("{} failed", job.failed)),
         job.seconds.map(|seconds| format!("{seconds:.1} s")),
         job.bypasses.then(|| BYPASS.to_owned()),
         (job.cost > 0).then(|| format!("cost {}", count(job.cost, "failed call"))),

@@ -385,3 +385,24 @@ fn no_order_of_calls_brings_an_unsafe_command_into_the_brief() {
     }
     assert!(told > 10, "only {told} briefs had a recipe");
 }
+
+#[test]
+fn a_suite_that_took_set_up_makes_a_recipe_though_a_few_tests_still_fail() {
+    let run = |folder: &str| format!("export PYTHONPATH=src:$HOME/{folder}; python3 -m pytest -q | tail");
+    let fill = |folder: &str, pin: &str| format!("python3 -m pip install --target $HOME/{folder} pytest markup{pin}");
+    let few = "FAILED t.py::test_a - assert 1 == 2\n1 failed, 40 passed in 3s";
+    let more = "FAILED t.py::test_a - assert 1 == 2\nFAILED t.py::test_b - KeyError: 'b'\n2 failed, 39 passed in 3s";
+    let mut agent = played(&[
+        ("edit shop.py", ""),
+        ("!python3 -m pytest", "/usr/bin/python3: No module named pytest"),
+        (&format!("{}; {}", fill("one", ""), run("one")), more),
+        (&format!("{}; {}", fill("two", "==1.1"), run("two")), few),
+    ]);
+    assert_eq!(tests_recipe(&agent)["cost"], 2);
+    let brief = agent.next_session().says("`PYTHONPATH=src:$HOME/two python3 -m pytest -q` (40 passed, 1 failed;");
+    brief.says(&fill("two", "==1.1")).lacks("$HOME/one");
+
+    check(&[("edit shop.py", ""), ("!pytest", few)], &[]);
+    let many = "FAILED t.py::test_a - assert 1 == 2\n1 failed, 4 passed in 3s";
+    check(&[("edit shop.py", ""), ("!pytest", NO_PYTEST), ("pip install pytest", ""), ("!pytest", many)], &[]);
+}

@@ -31,7 +31,7 @@ fn the_brief_is_what_a_session_is_told_and_asking_for_it_records_nothing() {
     let printed = sandbox.run(&["brief"]).ok();
     assert_eq!(sandbox.json(&["log"])["entries"], json!([]));
     assert_eq!(sandbox.stream(&[sandbox.event("session_start", "two")])[0]["context"], printed.trim_end());
-    assert!(printed.contains("`.venv/bin/pytest` (40 passed, 1 that failed before; today)"), "{printed}");
+    assert!(printed.contains("`.venv/bin/pytest` (40 passed, 1 failed; today)"), "{printed}");
 }
 
 #[test]

@@ -24,11 +24,11 @@ pub fn label(job: Job, folder: &Redacted) -> String {
 
 /// Its result, duration and age.
 pub fn evidence(recipe: &Recipe, now: f64) -> String {
-    let standing = (recipe.failed > 0).then(|| format!("{} that failed before", recipe.failed));
+    let failed = (recipe.failed > 0).then(|| format!("{} failed", recipe.failed));
     let seconds = recipe.seconds.filter(|seconds| *seconds >= 1.0).map(|seconds| format!("{seconds:.0} s"));
     let bypass = risk_label(Risk::Bypass).filter(|_| recipe.command.bypasses).map(str::to_owned);
     let passed = passes(recipe.passed, recipe.is_whole());
-    let facts: Vec<String> = [Some(passed), standing, seconds, bypass].into_iter().flatten().collect();
+    let facts: Vec<String> = [Some(passed), failed, seconds, bypass].into_iter().flatten().collect();
     format!("{}; {}", facts.join(", "), age(recipe.time, now))
 }
 

@@ -50,8 +50,8 @@ impl<M: Memory> Turn<'_, M> {
             let settings = worked.review.settings.in_force(line, step);
             let (run, fault) = (Run::of(line, steps, step, &settings, checkout), worked.fault_of(step));
             let all_stand = worked.review.of_step(Some(step)).is_some_and(|judged| judged.all_stand);
-            if let Some(run) = run.as_ref().filter(|run| run.has_passed() || all_stand) {
-                self.take_working_run(run, worked.seconds_of_its_job())?;
+            if let Some(run) = &run {
+                self.take_run(run, all_stand, worked.seconds_of_its_job())?;
             }
             let sets_up = command.role == Role::Install
                 && !command.has(Trait::ChangesDependencies)
@@ -80,8 +80,16 @@ impl<M: Memory> Turn<'_, M> {
         Ok(())
     }
 
-    fn take_working_run(&mut self, run: &Run<'_>, seconds: Option<f64>) -> Result<(), M::Error> {
+    /// Whoever's the last few failures are, the set-up that got a suite going is worth having.
+    fn take_run(&mut self, run: &Run<'_>, all_stand: bool, seconds: Option<f64>) -> Result<(), M::Error> {
+        let works = run.has_passed() || all_stand;
+        if !works && !run.has_nearly_passed() {
+            return Ok(());
+        }
         let effort = self.session.trail.attempts.effort_for(run);
+        if !works && !effort.lacked_set_up {
+            return Ok(());
+        }
         let Some(mut recipe) = Recipe::of(run, effort, seconds, &self.key, self.scene.now) else { return Ok(()) };
         match self.memory.entry::<Recipe>(Shelf::Recipes, &recipe.id)? {
             Some(old) if !recipe.replaces(&old) => return Ok(()),

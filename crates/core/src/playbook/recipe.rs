@@ -20,7 +20,7 @@ pub struct Recipe {
     pub set_up: Vec<SetUpStep>,
     /// How many tests passed, if the runner said.
     pub passed: Option<u32>,
-    /// How many failed, all of them standing failures.
+    /// How many failed: standing failures, or the few that were left once the set-up was done.
     pub failed: u32,
     pub seconds: Option<f64>,
     pub time: f64,
@@ -119,13 +119,15 @@ impl Recipe {
             let own = std::mem::take(&mut self.set_up);
             self.set_up = if has_news { merged(old.set_up, own) } else { old.set_up };
         }
+        // Until the tests pass, a session counts its earlier failures again with each run.
+        let is_counted = old.failed > 0 && old.sessions.has(session) && old.sessions.count == 1;
         if self.way == old.way {
             (self.sessions, self.seconds) = (old.sessions, self.seconds.or(old.seconds));
             self.sessions.add(session);
         }
         let came_unaided =
             self.cost == 0 && self.way != old.way && !stays_in_its_environment && !run.has_own_environment();
-        self.cost = self.cost.saturating_add(old.cost);
+        self.cost = if is_counted { self.cost.max(old.cost) } else { self.cost.saturating_add(old.cost) };
         self.first_tried = if came_unaided && run.footing_is_plain() {
             Some(self.way.clone())
         } else {

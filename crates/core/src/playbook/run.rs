@@ -108,6 +108,12 @@ impl<'a> Run<'a> {
         self.outcome == Outcome::Passed && !ran_nothing && !shows_failures
     }
 
+    /// At most one test in twenty failed.
+    pub fn has_nearly_passed(&self) -> bool {
+        let has_few_failures = |counts: Counts| counts.failed > 0 && counts.failed <= counts.passed / 19;
+        self.target.job == Job::Tests && self.counts().is_some_and(has_few_failures)
+    }
+
     /// Whether it got as far as judging the code.
     pub fn has_got_going(&self) -> bool {
         match self.target.job {

@@ -11,7 +11,7 @@ use crate::base::scan::Scan;
 use crate::command::{Command, Stream};
 use crate::diagnose::{self, Stack};
 use crate::shell::Joint;
-use crate::tools::{ANY_PROGRAM, Role, Trait};
+use crate::tools::{ANY_PROGRAM, Role, Tool, Trait};
 
 /// In lines.
 const LONGEST_COMPLAINT: usize = 5;
@@ -160,7 +160,10 @@ impl Inquiry<'_> {
                     Subject::Tests => command.role == Role::Test,
                     Subject::Findings => matches!(command.role, Role::Check | Role::Format | Role::Build),
                 };
-                let prints_it = command.tools().any(|tool| tool.reports.iter().any(|format| format == report.format));
+                // An interpreter that builds something runs no tests, though it could.
+                let only_builds = |tool: &Tool| command.role == Role::Build && tool.always(Trait::Interpreter);
+                let has_the_format = |tool: &Tool| tool.reports.iter().any(|format| format == report.format);
+                let prints_it = command.tools().any(|tool| has_the_format(tool) && !only_builds(tool));
                 match (prints_it && is_worker(command), is_of_its_kind) {
                     (true, true) => Some(Fit::Own),
                     (true, false) => likely_if(command.role != Role::Install),

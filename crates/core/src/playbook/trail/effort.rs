@@ -23,6 +23,8 @@ pub struct Effort {
     pub set_up: Vec<SetUpStep>,
     /// How many failures it got past.
     pub cost: u32,
+    /// One of them was for want of some set-up.
+    pub lacked_set_up: bool,
     pub first_tried: Option<String>,
     pub faults: Vec<String>,
 }
@@ -110,8 +112,7 @@ impl Attempts {
         let workplace = (command.role == Role::Build).then(|| self.made_folder(command, checkout)).flatten();
         let awaits_a_build = |hurdle: &Hurdle| hurdle.may_want_a_build() && hurdle.overcome.is_none();
         let has_a_build_folder = workplace.is_some() || matches!(situated.product(), Some(Product::Folder(_)));
-        let is_created = |candidate: &Candidate| matches!(candidate.step.product, Some(Product::Shared(_)));
-        let is_first_build = command.script.is_some() && !self.has_tested && self.candidates.iter().any(is_created);
+        let is_first_build = command.script.is_some() && self.is_freshly_installed();
         let may_count = has_a_build_folder || is_first_build || self.hurdles.iter().any(awaits_a_build);
         let is_idle_build = work == Work::Builds && !may_count;
         // A new dependency is a change to the project, and what is done in another checkout stays there.
@@ -156,6 +157,15 @@ impl Attempts {
         push_bounded(&mut self.candidates, candidate, CANDIDATES_KEPT);
     }
 
+    /// The project's dependencies have been installed, and no test has been tried since.
+    fn is_freshly_installed(&self) -> bool {
+        let install = self.candidates.iter().rfind(|it| matches!(it.step.product, Some(Product::Shared(_))));
+        let was_tried_after = |install: &Candidate| {
+            self.hurdles.iter().any(|hurdle| hurdle.number > install.number && hurdle.job() == Some(Job::Tests))
+        };
+        !self.has_tested && install.is_some_and(|install| !was_tried_after(install))
+    }
+
     /// The folder that the command works in, if this session made it.
     fn made_folder(&self, command: &Command, checkout: Checkout<'_>) -> Option<Product> {
         let folder = checkout.shown(&command.works_in);
@@ -183,6 +193,7 @@ impl Attempts {
         let effort = Effort {
             set_up: set_up.split_off(set_up.len().saturating_sub(MOST_STEPS)),
             cost: paid.len() as u32,
+            lacked_set_up: !resting.is_empty() && paid.iter().any(|hurdle| hurdle.cause == Cause::SetUp),
             first_tried: first_attempt.map(|attempt| &attempt.way).or(paid.first().map(|_| &run.way)).cloned(),
             faults,
         };
