@@ -406,3 +406,29 @@ fn a_suite_that_took_set_up_makes_a_recipe_though_a_few_tests_still_fail() {
     let many = "FAILED t.py::test_a - assert 1 == 2\n1 failed, 4 passed in 3s";
     check(&[("edit shop.py", ""), ("!pytest", NO_PYTEST), ("pip install pytest", ""), ("!pytest", many)], &[]);
 }
+
+#[test]
+fn a_crash_of_the_runner_is_paid_for_though_an_edit_came_before_the_pass() {
+    let crash = "Traceback (most recent call last):\n  File \".venv/lib/site-packages/_pytest/rewrite.py\", line 3, in \
+        parse\nTypeError: required field \"lineno\" missing from alias";
+    let mut agent = played(&[
+        ("python3 -m venv .venv && .venv/bin/pip install pytest==5.4", ""),
+        ("!.venv/bin/pytest", crash),
+        ("edit tax.py", ""),
+        (".venv/bin/pytest --assert=plain", PASSED),
+    ]);
+    agent.next_session().says("`.venv/bin/pytest --assert=plain`").says("pytest==5.4");
+}
+
+#[test]
+fn a_set_up_that_reads_a_scratch_file_replaces_no_recipe() {
+    let venv = "python3 -m venv .venv";
+    let calls = [
+        ("!pytest", NO_PYTEST),
+        (&format!("{venv} && .venv/bin/pip install pytest"), ""),
+        (".venv/bin/pytest", PASSED),
+        (&format!("{venv} && grep -v docs needs.txt > $HOME/few.txt && .venv/bin/pip install -r $HOME/few.txt"), ""),
+        (".venv/bin/pytest", PASSED),
+    ];
+    check(&calls, &[venv, ".venv/bin/pip install pytest", ".venv/bin/pytest"]);
+}

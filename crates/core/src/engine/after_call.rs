@@ -62,7 +62,7 @@ impl<M: Memory> Turn<'_, M> {
                 })?;
             }
             None if failed => {}
-            None => other_tools::follow_in_trail(&mut self.session.trail, call, &cwd, self.scene.root),
+            None => other_tools::follow_in_trail(&mut self.session.trail, call, &cwd, self.scene.checkout()),
         }
         if failed {
             return self.after_failure(&ended, steps.as_ref(), status, &key, (&errors, &review));

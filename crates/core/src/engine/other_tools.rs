@@ -6,7 +6,7 @@ use super::admit;
 use crate::base::{digest, paths};
 use crate::event::{Call, Kind};
 use crate::learn::{Deed, Insight, Invocation, Journal, Sighting};
-use crate::playbook::Trail;
+use crate::playbook::{Checkout, Trail};
 use crate::redact::redact;
 use crate::steps::CallStatus;
 
@@ -70,10 +70,12 @@ pub(super) fn follow(
 }
 
 /// Notes what a call that did not fail may have changed.
-pub(super) fn follow_in_trail(trail: &mut Trail, call: &Call, cwd: &str, root: &str) {
+pub(super) fn follow_in_trail(trail: &mut Trail, call: &Call, cwd: &str, checkout: Checkout<'_>) {
+    let root = checkout.root;
     match call.kind {
         Kind::Edit | Kind::Write => {
             let files: Vec<String> = call.paths().take(8).map(|path| paths::join(cwd, &admit(path))).collect();
+            files.iter().for_each(|file| trail.attempts.note_written(file, checkout));
             // An agent keeps its plans and memories outside the checkout.
             if !files.is_empty()
                 && files.iter().all(|file| !paths::stays_within(root, file))

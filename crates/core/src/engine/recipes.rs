@@ -87,7 +87,7 @@ impl<M: Memory> Turn<'_, M> {
             return Ok(());
         }
         let effort = self.session.trail.attempts.effort_for(run);
-        if !works && !effort.lacked_set_up {
+        if effort.needs_scratch || !works && !effort.lacked_set_up {
             return Ok(());
         }
         let Some(mut recipe) = Recipe::of(run, effort, seconds, &self.key, self.scene.now) else { return Ok(()) };

@@ -16,6 +16,7 @@ use crate::tools::{Role, Trait};
 
 const HURDLES_KEPT: usize = 12;
 const CANDIDATES_KEPT: usize = 20;
+const SCRATCH_KEPT: usize = 8;
 
 /// What it took to get a job to work.
 #[derive(Default)]
@@ -25,6 +26,8 @@ pub struct Effort {
     pub cost: u32,
     /// One of them was for want of some set-up.
     pub lacked_set_up: bool,
+    /// A step of its set-up read a file that only this session has, so nobody can repeat it.
+    pub needs_scratch: bool,
     pub first_tried: Option<String>,
     pub faults: Vec<String>,
 }
@@ -49,6 +52,8 @@ struct Candidate {
     step: SetUpStep,
     stack: Option<Stack>,
     counts: Counts,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    reads_scratch: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -58,6 +63,9 @@ pub struct Attempts {
     hurdles: Vec<Hurdle>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     candidates: Vec<Candidate>,
+    /// The files that the session has written outside the checkout.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    scratch: Vec<String>,
     /// Puts hurdles and candidates in one order.
     next: u32,
     /// Tests have been seen to work, so what is built from now on is no longer set-up.
@@ -98,8 +106,18 @@ impl Attempts {
         }
     }
 
+    /// `path` comes from [`paths::join`].
+    pub fn note_written(&mut self, path: &str, checkout: Checkout<'_>) {
+        let shown = checkout.shown(path);
+        let is_scratch = !paths::stays_within(checkout.root, path) && !path.ends_with(".log");
+        if is_scratch && !self.scratch.contains(&shown) {
+            push_bounded(&mut self.scratch, shown, SCRATCH_KEPT);
+        }
+    }
+
     /// Takes in a command that did not fail, if it sets something up or deletes that.
     pub fn follow(&mut self, command: &Command, settings: &[&Command], line: &CommandLine, checkout: Checkout<'_>) {
+        command.written.iter().for_each(|file| self.note_written(&paths::join(&command.works_in, file), checkout));
         if command.has(Trait::Deletes) {
             let deleted = |word: &Word| checkout.shown(&paths::join(&command.works_in, &word.text));
             let deleted: Vec<String> = command.operands().map(deleted).collect();
@@ -143,7 +161,13 @@ impl Attempts {
             (first.step.command, first.step.packages) = (either, Vec::new());
             return;
         }
-        let candidate = Candidate { number: self.number(), step, stack: target::family(command), counts };
+        let is_scratch = |word: &Word| {
+            let path = word.text.rsplit('=').next().unwrap_or_default();
+            self.scratch.contains(&checkout.shown(&paths::join(&command.works_in, path)))
+        };
+        let reads_scratch = command.arguments().iter().any(is_scratch);
+        let candidate =
+            Candidate { number: self.number(), step, stack: target::family(command), counts, reads_scratch };
         if work == Work::Builds {
             self.candidates
                 .retain(|earlier| earlier.step.command != candidate.step.command || earlier.step.product.is_none());
@@ -194,6 +218,7 @@ impl Attempts {
             set_up: set_up.split_off(set_up.len().saturating_sub(MOST_STEPS)),
             cost: paid.len() as u32,
             lacked_set_up: !resting.is_empty() && paid.iter().any(|hurdle| hurdle.cause == Cause::SetUp),
+            needs_scratch: resting.iter().any(|candidate| candidate.reads_scratch),
             first_tried: first_attempt.map(|attempt| &attempt.way).or(paid.first().map(|_| &run.way)).cloned(),
             faults,
         };

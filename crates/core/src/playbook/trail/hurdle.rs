@@ -55,6 +55,7 @@ impl Hurdle {
             (Some(run), _) if run.has_got_going() => Cause::MaybeCode,
             (_, Origin::Usage) => Cause::Usage,
             (None, _) | (_, Origin::Environment) => Cause::SetUp,
+            _ if fault.diagnosis.observation.lies_in_libraries() => Cause::SetUp,
             _ => Cause::MaybeCode,
         };
         let fault = fault.key().chars().take(FAULT_LENGTH).collect();
