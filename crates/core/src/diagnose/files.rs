@@ -35,7 +35,7 @@ const DATA: &[&str] = &[
     "tf",
 ];
 const NAMES: &[&str] = &["Makefile", "Dockerfile", "Gemfile", "Rakefile"];
-pub(super) const LIBRARIES: &[&str] = &[
+const LIBRARIES: &[&str] = &[
     "node_modules",
     "site-packages",
     "dist-packages",

@@ -20,7 +20,6 @@ pub use stack::of_file as stack_of_file;
 
 use self::cause::Rank;
 use crate::base::lines::{self, Line};
-use crate::base::scan::Scan;
 use crate::base::text;
 use crate::command::{Command, CommandLine};
 use crate::redact::{Redacted, redact};
@@ -73,13 +72,6 @@ pub struct Observation {
     pub recognised: bool,
     /// The text identifies no fault, like a bare `AssertionError` or a wrapper's notice without its cause.
     pub vague: bool,
-}
-
-impl Observation {
-    /// It shows the files of installed libraries, and none of the project's.
-    pub fn lies_in_libraries(&self) -> bool {
-        self.files.is_empty() && self.context.has_any(files::LIBRARIES)
-    }
 }
 
 pub fn examine(failure: &Failure<'_>) -> Observation {

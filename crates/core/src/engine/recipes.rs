@@ -57,7 +57,8 @@ impl<M: Memory> Turn<'_, M> {
                 && !command.has(Trait::ChangesDependencies)
                 && !command.has(Trait::SelfSufficient);
             if let Some(fault) = fault.filter(|_| run.is_some() || sets_up) {
-                self.session.trail.attempts.note_failure(run.as_ref(), fault);
+                let trail = &mut self.session.trail;
+                trail.attempts.note_failure(run.as_ref(), fault, trail.changes.baseline);
                 self.stop_recipes(command, run.as_ref(), fault)?;
             }
             if worked.review.edits.contains(&step) {

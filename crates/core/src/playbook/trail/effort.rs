@@ -9,7 +9,7 @@ use crate::diagnose::Stack;
 use crate::playbook::product::Situated;
 use crate::playbook::set_up::{self, MOST_STEPS, Work};
 use crate::playbook::target::{self, Extent};
-use crate::playbook::{Checkout, Fault, Job, Product, Run, SetUpStep};
+use crate::playbook::{Baseline, Checkout, Fault, Job, Product, Run, SetUpStep};
 use crate::redact::Redacted;
 use crate::shell::Joint;
 use crate::tools::{Role, Trait};
@@ -80,8 +80,8 @@ impl Attempts {
     }
 
     /// Takes in a job or an install that failed.
-    pub fn note_failure(&mut self, run: Option<&Run<'_>>, fault: Fault<'_>) {
-        let Some(hurdle) = Hurdle::of(run, fault, self.number()) else { return };
+    pub fn note_failure(&mut self, run: Option<&Run<'_>>, fault: Fault<'_>, baseline: Baseline) {
+        let Some(hurdle) = Hurdle::of(run, fault, baseline, self.number()) else { return };
         // The first failure shows what an agent tries unaided, so the later ones make room.
         if self.hurdles.len() == HURDLES_KEPT {
             self.hurdles.remove(HURDLES_KEPT / 2);

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::diagnose::rules::Origin;
 use crate::playbook::target::Extent;
-use crate::playbook::{Fault, Job, Run, Target};
+use crate::playbook::{Baseline, Fault, Job, Run, Target};
 
 /// Of a fingerprint or kin. It only has to tell a repository's errors apart.
 const FAULT_LENGTH: usize = 10;
@@ -44,7 +44,7 @@ pub(super) struct Attempt {
 
 impl Hurdle {
     /// `None` for a slip in naming what to run, which says nothing of how to run it.
-    pub fn of(run: Option<&Run<'_>>, fault: Fault<'_>, number: u32) -> Option<Self> {
+    pub fn of(run: Option<&Run<'_>>, fault: Fault<'_>, baseline: Baseline, number: u32) -> Option<Self> {
         let error = &fault.diagnosis.observation.key_line;
         let is_blamed = |operand: &String| error.split([' ', '\'', '"', '`']).any(|word| word == operand);
         if run.is_some_and(|run| run.failing().next().is_none() && run.selection.operands.iter().any(is_blamed)) {
@@ -55,7 +55,7 @@ impl Hurdle {
             (Some(run), _) if run.has_got_going() => Cause::MaybeCode,
             (_, Origin::Usage) => Cause::Usage,
             (None, _) | (_, Origin::Environment) => Cause::SetUp,
-            _ if fault.diagnosis.observation.lies_in_libraries() => Cause::SetUp,
+            (Some(run), _) if baseline == Baseline::Untouched && has_crashed(run) => Cause::SetUp,
             _ => Cause::MaybeCode,
         };
         let fault = fault.key().chars().take(FAULT_LENGTH).collect();
@@ -83,4 +83,9 @@ impl Hurdle {
         let is_same_work = attempt.target.variant == run.target.variant || is_the_way_to_it;
         attempt.target.overlaps(&run.target) && is_same_work && (!is_of_the_code || attempt.extent <= extent)
     }
+}
+
+/// The runner ended before it came to any test.
+fn has_crashed(run: &Run<'_>) -> bool {
+    run.target.job == Job::Tests && run.reports.is_empty()
 }
