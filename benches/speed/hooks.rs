@@ -77,7 +77,7 @@ impl Project {
             )
         });
         lab.time(lab.moth(&["hook", "generic"]), &lab.lines("events", events));
-        lab.time(lab.moth(&["hook", "generic"]), &lab.lines("events", playbook::events(&root).into_iter()));
+        lab.time(lab.moth(&["hook", "generic"]), &lab.lines("events", playbook::events(&root)));
         for number in 0..50 {
             let note = format!("Ask before you change the {} module.", name(number));
             lab.time(lab.moth(&["note", &note, "--cwd", root.to_str().unwrap()]), &lab.file("payload", ""));
