@@ -54,6 +54,15 @@ echo 1..2
 
 #[test]
 fn a_configured_build_folder() {
+    configure_and_make("test");
+}
+
+#[test]
+fn make_check() {
+    configure_and_make("check");
+}
+
+fn configure_and_make(target: &str) {
     let sandbox = project(&[
         (".gitignore", "build*/\n"),
         ("configure", CONFIGURE),
@@ -62,20 +71,27 @@ fn a_configured_build_folder() {
         ("cases.sh", CASES),
     ]);
     let mut agent = Session::start(sandbox, NEEDS);
-    agent.runs("ls; make test 2>&1 | tail", "No rule to make target");
+    agent.runs(&format!("ls; make {target} 2>&1 | tail"), "No rule to make target");
     agent.runs(
-        "mkdir -p build-debug && cd build-debug && ../configure --enable-debug && make -j2 2>&1 | tail -5 && \
-         make test 2>&1 | tail",
+        &format!(
+            "mkdir -p build-debug && cd build-debug && ../configure --enable-debug && make -j2 2>&1 | tail -5 && \
+             make {target} 2>&1 | tail"
+        ),
         "without tax support",
     );
     agent.runs("mkdir -p build && cd build && ../configure --with-tax 2>&1 | tail -3", "unrecognized option");
     agent.runs(
-        "export CFLAGS='-O1 -Wall'; B=build; (cd $B && ../configure --enable-tax) && make -C $B -j2 2>&1 | tail -5; \
-         make -C $B test 2>&1 | tail",
+        &format!(
+            "export CFLAGS='-O1 -Wall'; B=build; (cd $B && ../configure --enable-tax) && make -C $B -j2 2>&1 | tail -5; \
+             make -C $B {target} 2>&1 | tail"
+        ),
         "not ok 2",
     );
     agent.edits("shop.c", "at = 2", "at = 1");
-    agent.runs("make -C build -j2 >build/log 2>&1 && make -C build test 2>&1 | tail; git status -s", "\nok 2");
+    agent.runs(
+        &format!("make -C build -j2 >build/log 2>&1 && make -C build {target} 2>&1 | tail; git status -s"),
+        "\nok 2",
+    );
 
     playbook_works(agent, Expected { abandoned: &["debug", "--with-tax"], passed: "\nok 2" });
 }
@@ -91,34 +107,6 @@ fn a_plain_makefile_whose_build_needs_a_flag() {
     agent.runs("make clean && make CFLAGS=-DWITH_TAX 2>&1 | tail -3; make test; echo \"exit $?\"", "exit 0");
 
     playbook_works(agent, Expected { abandoned: &["-O0", "make tests"], passed: "\nok 2" });
-}
-
-#[test]
-fn make_check() {
-    let sandbox = project(&[
-        (".gitignore", "build*/\n"),
-        ("configure", CONFIGURE),
-        ("Makefile.in", RULES),
-        ("shop.c", SHOP),
-        ("cases.sh", CASES),
-    ]);
-    let mut agent = Session::start(sandbox, NEEDS);
-    agent.runs("ls; make check 2>&1 | tail", "No rule to make target");
-    agent.runs(
-        "mkdir -p build-debug && cd build-debug && ../configure --enable-debug && make -j2 2>&1 | tail -5 && \
-         make check 2>&1 | tail",
-        "without tax support",
-    );
-    agent.runs("mkdir -p build && cd build && ../configure --with-tax 2>&1 | tail -3", "unrecognized option");
-    agent.runs(
-        "export CFLAGS='-O1 -Wall'; B=build; (cd $B && ../configure --enable-tax) && make -C $B -j2 2>&1 | tail -5; \
-         make -C $B check 2>&1 | tail",
-        "not ok 2",
-    );
-    agent.edits("shop.c", "at = 2", "at = 1");
-    agent.runs("make -C build -j2 >build/log 2>&1 && make -C build check 2>&1 | tail; git status -s", "\nok 2");
-
-    playbook_works(agent, Expected { abandoned: &["debug", "--with-tax"], passed: "\nok 2" });
 }
 
 #[test]

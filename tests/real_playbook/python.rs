@@ -61,6 +61,15 @@ fn session() -> Session {
 
 #[test]
 fn an_environment_with_a_pinned_package() {
+    pin_a_package_for("unittest");
+}
+
+#[test]
+fn unittest_discover() {
+    pin_a_package_for("unittest discover -s tests");
+}
+
+fn pin_a_package_for(runner: &str) {
     let mut agent = session();
     agent.runs("ls . wheels; cat requirements.txt; git log --oneline | head -3", "markup");
     agent.runs(
@@ -70,12 +79,14 @@ fn an_environment_with_a_pinned_package() {
     );
     agent.runs("scratch-env/bin/pip install --no-index --find-links wheels pytest 2>&1 | tail -3", "No matching");
     agent.runs(
-        "V=.venv; python3 -m venv $V && $V/bin/pip install --no-index --find-links \"$PWD/wheels\" -r requirements.txt \
-         2>&1 | tail -2; $V/bin/python -m unittest 2>&1 | tail -20",
+        &format!(
+            "V=.venv; python3 -m venv $V && $V/bin/pip install --no-index --find-links \"$PWD/wheels\" \
+             -r requirements.txt 2>&1 | tail -2; $V/bin/python -m {runner} 2>&1 | tail -20"
+        ),
         "No module named 'shop'",
     );
-    let tests = "export PYTHONPATH=$PWD/src; .venv/bin/python -m unittest 2>&1 | tail -20";
-    agent.runs(tests, "cannot import name 'bold'");
+    let tests = format!("export PYTHONPATH=$PWD/src; .venv/bin/python -m {runner} 2>&1 | tail -20");
+    agent.runs(&tests, "cannot import name 'bold'");
     agent.runs(
         &format!(".venv/bin/pip install -q --no-index --find-links wheels 'markup==1.1' 2>&1 | tail -2; {tests}"),
         "5 != 6",
@@ -102,31 +113,4 @@ fn an_activated_environment_with_exported_settings() {
     agent.runs(&format!("cd {} && source .venv/bin/activate && {tests}", agent.sandbox.project.display()), "\nOK");
 
     playbook_works(agent, Expected { abandoned: &["pytest", "markup==2.0", "sed "], passed: "Ran 2 tests" });
-}
-
-#[test]
-fn unittest_discover() {
-    let mut agent = session();
-    agent.runs("ls . wheels; cat requirements.txt; git log --oneline | head -3", "markup");
-    agent.runs(
-        "python3 -m venv scratch-env && scratch-env/bin/pip install -q --no-index --find-links wheels markup_compat; \
-         scratch-env/bin/python -m pytest -q 2>&1 | tail -20",
-        "No module named pytest",
-    );
-    agent.runs("scratch-env/bin/pip install --no-index --find-links wheels pytest 2>&1 | tail -3", "No matching");
-    agent.runs(
-        "V=.venv; python3 -m venv $V && $V/bin/pip install --no-index --find-links \"$PWD/wheels\" -r requirements.txt \
-         2>&1 | tail -2; $V/bin/python -m unittest discover -s tests 2>&1 | tail -20",
-        "No module named 'shop'",
-    );
-    let tests = "export PYTHONPATH=$PWD/src; .venv/bin/python -m unittest discover -s tests 2>&1 | tail -20";
-    agent.runs(tests, "cannot import name 'bold'");
-    agent.runs(
-        &format!(".venv/bin/pip install -q --no-index --find-links wheels 'markup==1.1' 2>&1 | tail -2; {tests}"),
-        "5 != 6",
-    );
-    agent.edits("src/shop/__init__.py", "prices[1:]", "prices");
-    agent.runs(&format!("{tests}; git status --short"), "\nOK");
-
-    playbook_works(agent, Expected { abandoned: &["scratch-env", "compat", "pytest"], passed: "Ran 2 tests" });
 }
