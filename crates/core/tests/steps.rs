@@ -125,6 +125,17 @@ fn an_old_log_does_not_speak_for_the_run_that_follows_it() {
 }
 
 #[test]
+fn a_compile_error_after_a_finished_build_is_the_test_runs() {
+    let finished = "    Finished `dev` profile [unoptimized + debuginfo] target(s) in 0.04s\n";
+    let error = "error[E0425]: cannot find function `tax` in crate `shop`\n --> tests/tax.rs:5:22\n\n\
+                 error: could not compile `shop` (test \"tax\") due to 1 previous error\n";
+    check(&[
+        ("cargo build 2>&1 | tail; cargo test 2>&1 | tail", 0, &format!("{finished}{error}"), "P?FP"),
+        ("cargo build && cargo test", 101, error, "F-"),
+    ]);
+}
+
+#[test]
 fn what_a_later_command_prints_is_no_part_of_the_error() {
     let text_of = |command: &str, output: &str| read(command, 0, output).failures[0].output.to_string();
     assert_eq!(text_of("pytest | tail; git status -s", &format!("{FAILED_TESTS} M a.py\n")), FAILED_TESTS.trim());

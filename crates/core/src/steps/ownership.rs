@@ -58,7 +58,7 @@ impl Inquiry<'_> {
             return Vec::new();
         }
         let voices = self.voices();
-        let suitors: Vec<Vec<usize>> = signs.iter().map(|sign| self.suitors(sign, &voices)).collect();
+        let suitors: Vec<Vec<usize>> = signs.iter().map(|sign| self.suitors(sign, &voices, 0)).collect();
         let mut owned: Vec<Owned> = Vec::new();
         for (at, sign) in signs.iter().enumerate() {
             let is_alike = |other: &usize| suitors[*other] == suitors[at] && is_same_kind(&signs[*other], sign);
@@ -67,7 +67,7 @@ impl Inquiry<'_> {
             let choice = match suitors[at][..] {
                 [] => continue,
                 [only] if self.is_from_an_old_log(sign, only, alike.last() != Some(&at), &voices) => continue,
-                [only] => (only, true),
+                [only] => (self.successor_of(only, sign, &owned, &voices).unwrap_or(only), true),
                 // Two runs of one tool, and two reports.
                 _ if is_one_each && alike.len() == suitors[at].len() => {
                     (suitors[at][alike.iter().take_while(|&&other| other < at).count()], true)
@@ -124,15 +124,26 @@ impl Inquiry<'_> {
         })
     }
 
-    /// The commands that fit a sign best.
-    fn suitors(&self, sign: &Sign, voices: &Voices) -> Vec<usize> {
+    /// An error that follows a build's last word is from the test run after it, which compiles more.
+    fn successor_of(&self, step: usize, sign: &Sign, earlier: &[Owned], voices: &Voices) -> Option<usize> {
+        let has_finished = earlier.iter().any(|owned| owned.owner == step && owned.sign.shows_pass());
+        if !has_finished || !sign.shows_failure() {
+            return None;
+        }
+        let compiles = |later: &usize| self.commands()[*later].has(Trait::SelfSufficient);
+        self.suitors(sign, voices, step + 1).into_iter().find(compiles)
+    }
+
+    /// The commands from `first` on that fit a sign best.
+    fn suitors(&self, sign: &Sign, voices: &Voices, first: usize) -> Vec<usize> {
         let at = sign.lines.end - 1;
         let logs = || voices.logs.iter().filter(|(_, section)| section.contains(&at));
         // A command that could not show what it was asked for says little else.
         let is_beside_a_log =
             |step: usize| logs().any(|(shower, section)| *shower != step || section.len() > LONGEST_COMPLAINT);
         let best_among = |is_near: &dyn Fn(&Range<usize>) -> bool| {
-            let heard = (0..self.commands().len()).filter(|&step| voices.sections[step].as_ref().is_some_and(is_near));
+            let heard =
+                (first..self.commands().len()).filter(|&step| voices.sections[step].as_ref().is_some_and(is_near));
             let fits: Vec<(Fit, usize)> =
                 heard.filter_map(|step| Some((self.fit(step, sign, is_beside_a_log(step))?, step))).collect();
             let best = fits.iter().map(|(fit, _)| *fit).max();

@@ -91,19 +91,22 @@ impl Attempts {
 
     /// An edit settles the failures that may be the code's, unless some set-up has been seen to change them.
     pub fn note_edit(&mut self) {
-        let gave_way = |hurdle: &Hurdle| {
-            let next = self.hurdles.iter().find(|next| next.number > hurdle.number && next.job() == hurdle.job());
-            let lies_before =
-                |next: &Hurdle| self.candidates.iter().any(|step| (hurdle.number..next.number).contains(&step.number));
-            next.is_some_and(|next| next.fault != hurdle.fault && lies_before(next))
-        };
-        let is_kept =
-            |hurdle: &&Hurdle| hurdle.cause != Cause::MaybeCode || hurdle.overcome.is_some() || gave_way(hurdle);
-        self.hurdles = self.hurdles.iter().filter(is_kept).cloned().collect();
+        let numbers: Vec<Option<u32>> = self.hurdles.iter().map(|hurdle| self.gave_way_at(hurdle)).collect();
+        for (hurdle, gave_way_at) in self.hurdles.iter_mut().zip(numbers) {
+            hurdle.overcome = hurdle.overcome.or(gave_way_at);
+        }
+        self.hurdles.retain(|hurdle| hurdle.cause != Cause::MaybeCode || hurdle.overcome.is_some());
         let jobs: Vec<(u32, Option<Job>)> = self.hurdles.iter().map(|hurdle| (hurdle.number, hurdle.job())).collect();
         for hurdle in self.hurdles.iter_mut().filter(|hurdle| hurdle.overcome.is_none()) {
             hurdle.is_blurred |= !jobs.iter().any(|(number, job)| *number > hurdle.number && *job == hurdle.job());
         }
+    }
+
+    /// The number of the next try, if that came after some set-up and met another error.
+    fn gave_way_at(&self, hurdle: &Hurdle) -> Option<u32> {
+        let next = self.hurdles.iter().find(|next| next.number > hurdle.number && next.job() == hurdle.job())?;
+        let follows_set_up = self.candidates.iter().any(|step| (hurdle.number..next.number).contains(&step.number));
+        (follows_set_up && next.fault != hurdle.fault).then_some(next.number)
     }
 
     /// `path` comes from [`paths::join`].

@@ -20,7 +20,7 @@ pub(super) struct Hurdle {
     /// The code was edited before the next try, so a build in between proves nothing.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_blurred: bool,
-    /// The number at which a part of the job was first seen to pass.
+    /// The number at which the job was first seen to get past it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub overcome: Option<u32>,
 }
