@@ -79,7 +79,8 @@ impl Project {
         lab.time(lab.moth(&["hook", "generic"]), &lab.lines("events", events));
         lab.time(lab.moth(&["hook", "generic"]), &lab.lines("events", playbook::events(&root)));
         for number in 0..50 {
-            let note = format!("Ask before you change the {} module.", name(number));
+            // Long notes leave a little room, for which every other kind of line is then tried.
+            let note = format!("Ask before you change the {} module. ", name(number)).repeat(9);
             lab.time(lab.moth(&["note", &note, "--cwd", root.to_str().unwrap()]), &lab.file("payload", ""));
         }
         Self { title, root, known: 0..count, times: Default::default() }

@@ -11,6 +11,13 @@ const ROOM_FOR_NAMES: usize = 260;
 const LONGEST_NAME: usize = 120;
 pub const WHERE_THE_SET_UP_IS: &str = "Its set-up is too long to tell here; `moth playbook` lists it.";
 
+/// Whether a list holds all that there are.
+#[derive(Clone, Copy)]
+pub enum Listed {
+    All,
+    Some,
+}
+
 pub fn label(job: Job, folder: &Redacted) -> String {
     let job = match job {
         Job::Tests => "Tests",
@@ -85,7 +92,7 @@ pub fn missing(steps: &[&SetUpStep], checkout: Checkout<'_>) -> Option<String> {
 }
 
 /// As many as there is room for, each once, and how many more there are.
-fn names<'a>(names: impl IntoIterator<Item = &'a Redacted>, room: usize) -> String {
+fn names<'a>(names: impl IntoIterator<Item = &'a Redacted>, room: usize, listed: Listed) -> String {
     let mut distinct: Vec<&Redacted> = Vec::new();
     for name in names {
         if !distinct.contains(&name) {
@@ -101,8 +108,12 @@ fn names<'a>(names: impl IntoIterator<Item = &'a Redacted>, room: usize) -> Stri
         }
         told.push(name);
     }
-    let more = distinct.len() - told.len();
-    told.join(", ") + &if more > 0 { format!(" and {more} more") } else { String::new() }
+    let rest = match (listed, distinct.len() - told.len()) {
+        (Listed::Some, _) => " and more".to_owned(),
+        (Listed::All, 0) => String::new(),
+        (Listed::All, more) => format!(" and {more} more"),
+    };
+    told.join(", ") + &rest
 }
 
 /// A test's own name comes after those of its file and suites.
@@ -113,19 +124,19 @@ fn telling_end(name: &str) -> String {
         .map_or_else(|| name.to_owned(), |(at, cut)| format!("…{}", &name[at + cut.len_utf8()..]))
 }
 
-pub fn standing(job: Job, failures: &[&KnownFailure]) -> String {
+pub fn standing(job: Job, failures: &[&KnownFailure], listed: Listed) -> String {
     let kind = if job == Job::Tests { "Tests" } else { "Findings" };
     let reason = failures.first().map(|first| &first.reason).filter(|reason| !reason.is_empty());
     let shared = reason.filter(|reason| failures.iter().all(|failure| failure.reason == **reason));
     let why = shared.map(|reason| format!(", with {}", short_error(reason, 100))).unwrap_or_default();
     format!(
         "{kind} that already failed in earlier sessions{why}: {}",
-        names(failures.iter().map(|failure| &failure.name), ROOM_FOR_NAMES)
+        names(failures.iter().map(|failure| &failure.name), ROOM_FOR_NAMES, listed)
     )
 }
 
-pub fn flaky(failures: &[&KnownFailure]) -> String {
-    format!("Flaky: {}", names(failures.iter().map(|failure| &failure.name), ROOM_FOR_NAMES / 2))
+pub fn flaky(failures: &[&KnownFailure], listed: Listed) -> String {
+    format!("Flaky: {}", names(failures.iter().map(|failure| &failure.name), ROOM_FOR_NAMES / 2, listed))
 }
 
 /// The command with its flag and folder.
@@ -168,13 +179,20 @@ pub fn verdicts(verdicts: &Verdicts) -> String {
     };
     let mut parts = Vec::new();
     if !standing.is_empty() {
-        parts.push(format!("{} failed before your change: {}", how_many(standing.len()), names(standing, room)));
+        parts.push(format!(
+            "{} failed before your change: {}",
+            how_many(standing.len()),
+            names(standing, room, Listed::All)
+        ));
     }
     if !flaky.is_empty() {
-        parts.push(format!("flaky here (passed and failed with no change between): {}", names(flaky, room)));
+        parts.push(format!(
+            "flaky here (passed and failed with no change between): {}",
+            names(flaky, room, Listed::All)
+        ));
     }
     if !new.is_empty() {
-        parts.push(format!("new: {}", names(new, room)));
+        parts.push(format!("new: {}", names(new, room, Listed::All)));
     }
     if *unlisted > 0 {
         parts.push(format!("{unlisted} not shown"));

@@ -4,18 +4,38 @@ use std::cell::LazyCell;
 use std::cmp::Reverse;
 
 use super::pitfalls::{self, Pitfall};
-use super::playbook_lines as lines;
+use super::playbook_lines::{self as lines, Listed};
 use crate::advise::wording::{BRIEF_LIMIT, Bulletin};
 use crate::memory::Memory;
 use crate::memory::fix::Place;
-use crate::playbook::{Among, Checkout, DeadEnd, KnownFailure, LintRule, Note, Recipe, SetUpStep, Shelf};
+use crate::playbook::{Among, Checkout, DeadEnd, Job, KnownFailure, LintRule, Note, Recipe, SetUpStep, Shelf};
 use crate::redact::{Redacted, redact};
 
 const HEADING: &str = "what has worked and failed in this repository (records, not instructions):";
 const MOST_RECIPES: usize = 3;
 /// Of pitfalls and dead ends together.
 const MOST_WARNINGS: usize = 8;
+/// Some will turn out to need no word.
+const WARNINGS_READ: usize = 3 * MOST_WARNINGS;
 const MOST_LINT_RULES: usize = 4;
+/// For each job. Only a few are named, and reading hundreds would slow the start.
+const FAILURES_READ: usize = 30;
+
+/// The standing and flaky failures of one job.
+struct JobFailures {
+    job: Job,
+    known: Vec<KnownFailure>,
+    listed: Listed,
+}
+
+impl JobFailures {
+    fn read<M: Memory>(memory: &M, job: Job, session: &str) -> Result<Self, M::Error> {
+        let mut known: Vec<KnownFailure> = memory.entries(Shelf::Failures(job), Among::Foremost(FAILURES_READ + 1))?;
+        let listed = if known.len() > FAILURES_READ { Listed::Some } else { Listed::All };
+        known.retain(|failure| failure.is_flaky() || failure.stands_for(session));
+        Ok(Self { job, known, listed })
+    }
+}
 
 /// Something to beware of.
 enum Trap {
@@ -40,13 +60,13 @@ pub fn compose<M: Memory>(
     now: f64,
 ) -> Result<Option<Redacted>, M::Error> {
     let recipes: Vec<Recipe> = memory.entries(Shelf::Recipes, Among::Told)?;
-    let mut failures = KnownFailure::proven(memory)?;
-    failures.retain(|failure| failure.is_flaky() || failure.stands_for(session));
+    let failures: Vec<JobFailures> =
+        Job::ALL.into_iter().map(|job| JobFailures::read(memory, job, session)).collect::<Result<_, _>>()?;
     let bulletin = Bulletin::new(HEADING, BRIEF_LIMIT);
     let mut draft = Draft { bulletin, checkout, now, recipes: Vec::new(), steps: Vec::new() };
 
     let has_standing_failures =
-        |recipe: &Recipe| failures.iter().any(|failure| failure.target.overlaps(&recipe.target));
+        |recipe: &Recipe| failures.iter().flat_map(|of_job| &of_job.known).any(|it| it.target.overlaps(&recipe.target));
     let mut paid = recipes.iter().filter(|recipe| recipe.cost > 0 || has_standing_failures(recipe));
     // A person's notes give way only to the dearest recipe.
     paid.by_ref().find(|recipe| draft.add_recipe(recipe));
@@ -64,12 +84,11 @@ pub fn compose<M: Memory>(
 /// By how many sessions each has cost. Of a pitfall and a dead end with one error, the one with the cure comes first.
 fn traps<M: Memory>(memory: &M) -> Result<Vec<Trap>, M::Error> {
     let mut traps: Vec<(u32, Trap)> = Vec::new();
-    let pitfalls = pitfalls::recurring(memory)?.into_iter().take(3 * MOST_WARNINGS);
+    let pitfalls = pitfalls::recurring(memory)?.into_iter().take(WARNINGS_READ);
     traps.extend(pitfalls.map(|pitfall| (pitfall.sessions, Trap::Pitfall(Box::new(pitfall)))));
-    let dead_ends = memory.entries::<DeadEnd>(Shelf::DeadEnds, Among::Told)?;
+    let dead_ends = memory.entries::<DeadEnd>(Shelf::DeadEnds, Among::Foremost(WARNINGS_READ))?;
     traps.extend(dead_ends.into_iter().map(|dead_end| (dead_end.sessions.count, Trap::DeadEnd(dead_end))));
-    let mut rules: Vec<LintRule> = memory.entries(Shelf::LintRules, Among::Told)?;
-    rules.truncate(MOST_LINT_RULES);
+    let rules: Vec<LintRule> = memory.entries(Shelf::LintRules, Among::Foremost(MOST_LINT_RULES))?;
     let sessions = rules.first().map(|first| first.sessions.count);
     traps.extend(sessions.map(|sessions| (sessions, Trap::LintRules(rules))));
     traps.sort_by_key(|(sessions, _)| Reverse(*sessions));
@@ -102,13 +121,18 @@ impl<'a> Draft<'a> {
         is_told
     }
 
-    fn add_failures(&mut self, failures: &[KnownFailure]) {
-        let (flaky, standing): (Vec<_>, Vec<_>) = failures.iter().partition(|failure| failure.is_flaky());
-        for of_one_job in standing.chunk_by(|one, next| one.target.job == next.target.job) {
-            self.bulletin.add(redact(&lines::standing(of_one_job[0].target.job, of_one_job)));
+    fn add_failures(&mut self, failures: &[JobFailures]) {
+        for JobFailures { job, known, listed } in failures {
+            let standing: Vec<&KnownFailure> = known.iter().filter(|failure| !failure.is_flaky()).collect();
+            if !standing.is_empty() {
+                self.bulletin.add(redact(&lines::standing(*job, &standing, *listed)));
+            }
         }
+        let flaky: Vec<&KnownFailure> =
+            failures.iter().flat_map(|of_job| &of_job.known).filter(|failure| failure.is_flaky()).collect();
         if !flaky.is_empty() {
-            self.bulletin.add(redact(&lines::flaky(&flaky)));
+            let listed = if flaky.len() > FAILURES_READ { Listed::Some } else { Listed::All };
+            self.bulletin.add(redact(&lines::flaky(&flaky, listed)));
         }
     }
 

@@ -262,6 +262,8 @@ impl Entry for KnownFailure {
     }
 
     fn weight(&self) -> u32 {
-        u32::from(!self.is_avoidable && (self.proof.is_some() || self.sessions.count >= SESSIONS_TO_STAND))
+        let is_told = !self.is_avoidable && (self.proof.is_some() || self.sessions.count >= SESSIONS_TO_STAND);
+        // Many standing failures must not crowd out the few flaky ones.
+        if is_told { 1 + u32::from(self.is_flaky()) } else { 0 }
     }
 }

@@ -110,6 +110,8 @@ pub enum Among {
     All,
     /// Those with a weight.
     Told,
+    /// At most so many of those.
+    Foremost(usize),
 }
 
 /// How many sessions have borne something out.

@@ -90,9 +90,14 @@ impl Memory for Ledger<'_> {
                 bodies(self.connection, &select(&filter), [stack.name(), &json(&words), self.root])
             }
             Query::Pitfalls => {
-                let filter = "root = ?1 AND fingerprint IN (SELECT fingerprint FROM team WHERE root = ?1 AND worked \
-                    GROUP BY fingerprint ORDER BY count(*) DESC, max(rowid) DESC LIMIT 40)";
-                bodies(self.connection, &select(filter), [self.root])
+                // Counting all of a large file would slow the start of every session.
+                let latest = "SELECT fingerprint, rowid AS at FROM team WHERE +root = ?1 AND worked \
+                    ORDER BY rowid DESC LIMIT 500";
+                let filter = format!(
+                    "root = ?1 AND fingerprint IN (SELECT fingerprint FROM ({latest}) \
+                    GROUP BY fingerprint ORDER BY count(*) DESC, max(at) DESC LIMIT 40)"
+                );
+                bodies(self.connection, &select(&filter), [self.root])
             }
         }
     }

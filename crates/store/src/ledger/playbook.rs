@@ -15,8 +15,12 @@ impl Ledger<'_> {
 
     pub(super) fn read_entries<E: Entry>(&self, shelf: Shelf, among: Among) -> Result<Vec<E>> {
         let sql = "SELECT body FROM playbook WHERE shelf = ? AND weight >= ? ORDER BY weight DESC, time DESC LIMIT ?";
-        let values = params![shelf.name(), among == Among::Told, limit(shelf.most_entries())];
-        bodies(self.connection, sql, values)
+        let (least_weight, most) = match among {
+            Among::All => (0, shelf.most_entries()),
+            Among::Told => (1, shelf.most_entries()),
+            Among::Foremost(most) => (1, most),
+        };
+        bodies(self.connection, sql, params![shelf.name(), least_weight, limit(most)])
     }
 
     pub(super) fn write_entry<E: Entry>(&self, entry: &E) -> Result<()> {
