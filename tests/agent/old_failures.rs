@@ -58,6 +58,17 @@ fn old_is_told_from_new_once_and_again_when_that_changes() {
 }
 
 #[test]
+fn the_brief_counts_the_failures_that_it_does_not_name_only_if_it_has_read_them_all() {
+    for (count, rest) in [(12, "” and 5 more"), (80, "” and more")] {
+        let failure = |number| format!("FAILED tests/test_pdf.py::test_page_{number:02} - OSError: no cairo\n");
+        let failures: Vec<String> = (0..count).map(failure).collect();
+        let mut agent = Agent::new();
+        agent.tests_fail(&Vec::from_iter(failures.iter().map(String::as_str)));
+        agent.next_session().says(rest);
+    }
+}
+
+#[test]
 fn whatever_may_have_changed_the_code_ends_the_baseline() {
     for change in [
         "sed -i s/a/b/ a.py",

@@ -14,6 +14,7 @@ use crate::steps::culprit_of;
 
 /// In characters. A longer command is left out, and longer words of a person's are cut.
 const LONGEST_CURE: usize = 300;
+const LONGEST_ERROR: usize = 100;
 
 /// An error and its kin.
 pub struct Pitfall {
@@ -73,6 +74,12 @@ fn entry<'a>(pitfalls: &'a mut Vec<Pitfall>, key: &str, message: &Redacted) -> &
 }
 
 impl Pitfall {
+    /// Its warning has at least so many characters. This is cheap, and choosing the cure is not.
+    pub fn least_length(&self) -> usize {
+        let cure = self.pool.texts().map(|text| text.chars().count().min(LONGEST_CURE)).min();
+        wording::short_error(&self.message, LONGEST_ERROR).chars().count() + cure.unwrap_or_default()
+    }
+
     /// `None` if it has no cure that may be told in advance.
     pub fn warning(mut self, place: &dyn Fn() -> Place, checkout: Checkout<'_>, now: f64) -> Option<Warning> {
         let recall = std::mem::take(&mut self.pool).rank(place, now);
@@ -80,7 +87,7 @@ impl Pitfall {
         let notes = [best.from_team.then_some("team file"), wording::risk_label(best.risk)];
         let notes: Vec<&str> = notes.into_iter().flatten().chain(best.elsewhere.iter().map(String::as_str)).collect();
         let notes = if notes.is_empty() { String::new() } else { format!(" ({})", notes.join(", ")) };
-        let (text, error) = (best.fix.cure.text(), wording::short_error(&self.message, 100));
+        let (text, error) = (best.fix.cure.text(), wording::short_error(&self.message, LONGEST_ERROR));
         let command =
             self.head(checkout).filter(|head| !text.contains(head.as_str()) && !error.contains(head.as_str()));
         let error = command.map_or(error.clone(), |command| format!("`{command}` fails with {error}"));

@@ -70,6 +70,10 @@ impl Pool {
         }
     }
 
+    pub fn texts(&self) -> impl Iterator<Item = Redacted> {
+        self.fixes.iter().map(|known| known.fix.cure.text())
+    }
+
     /// Every fix, whatever its evidence, strongest first.
     pub fn all(mut self) -> Vec<Recalled> {
         self.fixes.sort_by(|a, b| b.fix.strength().total_cmp(&a.fix.strength()));

@@ -147,6 +147,9 @@ impl<'a> Draft<'a> {
             match trap {
                 Trap::LintRules(rules) => drop(self.bulletin.add(redact(&lines::lint_rules(&rules)))),
                 Trap::Pitfall(pitfall) if has_room && !is_answered(&pitfall.key) => {
+                    if !self.bulletin.has_room_for(pitfall.least_length()) {
+                        continue;
+                    }
                     let key = pitfall.key.clone();
                     let Some(warning) = pitfall.warning(&|| here.clone(), self.checkout, self.now) else { continue };
                     let is_set_up = warning.prepares && recipes.iter().any(|recipe| recipe.got_past(&key));

@@ -44,6 +44,11 @@ impl Bulletin {
         true
     }
 
+    /// Whether a line of so many characters would fit.
+    pub fn has_room_for(&self, length: usize) -> bool {
+        length + BULLET.len() <= self.room
+    }
+
     pub fn is_empty(&self) -> bool {
         self.lines.is_empty()
     }

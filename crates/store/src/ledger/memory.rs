@@ -44,7 +44,7 @@ impl Memory for Ledger<'_> {
             }
             Query::Pitfalls => bodies(
                 self.connection,
-                "SELECT body FROM lessons WHERE pitfall > 0 ORDER BY pitfall DESC, rowid DESC LIMIT 80",
+                "SELECT body FROM lessons WHERE pitfall > 0 ORDER BY pitfall DESC, rowid DESC LIMIT 60",
                 [],
             ),
         }
@@ -92,10 +92,10 @@ impl Memory for Ledger<'_> {
             Query::Pitfalls => {
                 // Counting all of a large file would slow the start of every session.
                 let latest = "SELECT fingerprint, rowid AS at FROM team WHERE +root = ?1 AND worked \
-                    ORDER BY rowid DESC LIMIT 500";
+                    ORDER BY rowid DESC LIMIT 300";
                 let filter = format!(
                     "root = ?1 AND fingerprint IN (SELECT fingerprint FROM ({latest}) \
-                    GROUP BY fingerprint ORDER BY count(*) DESC, max(at) DESC LIMIT 40)"
+                    GROUP BY fingerprint ORDER BY count(*) DESC, max(at) DESC LIMIT 24)"
                 );
                 bodies(self.connection, &select(&filter), [self.root])
             }
