@@ -4,6 +4,7 @@ use super::handout;
 use crate::advise::recall::{Pool, Recalled};
 use crate::advise::wording;
 use crate::command::CommandLine;
+use crate::diagnose;
 use crate::diagnose::rules::Origin;
 use crate::event::Evidence;
 use crate::memory::fix::{Cure, Place};
@@ -98,8 +99,14 @@ impl Pitfall {
 
     fn may_be_told(&self, known: &Recalled) -> bool {
         // An edit usually stays made, so only one to the set-up that had to be made again is worth knowing in advance.
-        let is_needed_again = self.origin == Origin::Environment && known.fix.is_confirmed();
-        let is_lasting = matches!(known.fix.cure, Cure::Edit { .. }) && !is_needed_again;
+        let is_lasting = match &known.fix.cure {
+            Cure::Edit { files, .. } => {
+                let edits_no_source = files.iter().all(|file| diagnose::stack_of_file(file).is_none());
+                let is_of_the_set_up = self.origin == Origin::Environment || edits_no_source;
+                !(is_of_the_set_up && known.fix.is_confirmed())
+            }
+            _ => false,
+        };
         let fits = || {
             matches!(known.fix.cure, Cure::Described { .. }) || known.fix.cure.text().chars().count() <= LONGEST_CURE
         };
