@@ -145,8 +145,8 @@ test("the page of harness 0.1", async (t) => {
   await t.test("a resumed session is briefed, and again after compaction", async () => {
     story.write("error.log", "error: the ledger is sealed\n");
     await story.moth("analyze", "error.log");
-    await story.moth("remember", "--fix", "Run `sh unseal.sh` first", "--check", "sh build.sh", "--result", "passed");
-    const briefs = () => JSON.stringify(model.requests.at(-1)).split("unseal.sh").length - 1;
+    await story.moth("remember", "--fix", "Run `npm install seal` first", "--check", "sh build.sh", "--result", "passed");
+    const briefs = () => JSON.stringify(model.requests.at(-1)).split("npm install seal").length - 1;
     await prompt("Carry on.");
     await prompt("And on.");
     assert.equal(briefs(), 1);
