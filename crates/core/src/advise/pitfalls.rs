@@ -98,22 +98,22 @@ impl Pitfall {
     }
 
     fn may_be_told(&self, known: &Recalled) -> bool {
-        // An edit usually stays made, so only one to the set-up that had to be made again is worth knowing in advance.
-        let is_lasting = match &known.fix.cure {
-            Cure::Edit { files, .. } => {
-                let edits_no_source = files.iter().all(|file| diagnose::stack_of_file(file).is_none());
-                let is_of_the_set_up = self.origin == Origin::Environment || edits_no_source;
-                !(is_of_the_set_up && known.fix.is_confirmed())
-            }
-            _ => false,
+        let is_still_needed = match &known.fix.cure {
+            // An edit usually stays made, so only one to the set-up that had to be made again is worth knowing early.
+            Cure::Edit { files, .. } => known.fix.is_confirmed() && self.is_of_the_set_up(files),
+            _ => true,
         };
         let fits = || {
             matches!(known.fix.cure, Cure::Described { .. }) || known.fix.cure.text().chars().count() <= LONGEST_CURE
         };
         known.fix.evidence != Evidence::Stated
-            && !is_lasting
+            && is_still_needed
             && fits()
             && handout::may_brief_fix(&known.fix, self.origin)
+    }
+
+    fn is_of_the_set_up(&self, edited: &[Redacted]) -> bool {
+        self.origin == Origin::Environment || edited.iter().all(|file| diagnose::stack_of_file(file).is_none())
     }
 
     /// The name of the command that met it.

@@ -144,12 +144,10 @@ impl<'a> Draft<'a> {
             let is_answered =
                 |fault: &String| faults.contains(fault) || self.recipes.iter().any(|told| told.got_past(fault));
             let has_room = faults.len() < MOST_WARNINGS;
+            let may_fit = |pitfall: &Pitfall| self.bulletin.has_room_for(pitfall.least_length());
             match trap {
                 Trap::LintRules(rules) => drop(self.bulletin.add(redact(&lines::lint_rules(&rules)))),
-                Trap::Pitfall(pitfall) if has_room && !is_answered(&pitfall.key) => {
-                    if !self.bulletin.has_room_for(pitfall.least_length()) {
-                        continue;
-                    }
+                Trap::Pitfall(pitfall) if has_room && !is_answered(&pitfall.key) && may_fit(&pitfall) => {
                     let key = pitfall.key.clone();
                     let Some(warning) = pitfall.warning(&|| here.clone(), self.checkout, self.now) else { continue };
                     let is_set_up = warning.prepares && recipes.iter().any(|recipe| recipe.got_past(&key));
