@@ -8,12 +8,14 @@ use crate::base::scan::Scan;
 use crate::base::{digest, text};
 use crate::command::{Command, Word};
 use crate::diagnose::rules::Origin;
+use crate::memory::Memory;
 use crate::redact::{Redacted, redact};
 use crate::tools::{Role, Trait};
 
 /// Where nothing shows that the fault lies outside the code, it takes one session more.
 const SESSIONS_TO_TELL: u32 = 2;
 const MOST_SUBCOMMANDS: usize = 3;
+const LONGEST_HEAD: usize = 120;
 
 /// The words that name a command: its launchers, program and subcommands, without what it is given.
 #[derive(Clone, Debug, PartialEq)]
@@ -48,7 +50,8 @@ impl Head {
         let opening = command.words.get(first_program(command)..=command.program_at)?;
         let words = opening.iter().chain(command.verb_words()).chain(script).chain(subcommands);
         let text = words.map(|word| checkout.portable(word, &command.folder)).collect::<Vec<_>>().join(" ");
-        let is_tellable = text.len() <= 120 && !text.contains(|letter| letter == '`' || text::is_invisible(letter));
+        let is_tellable =
+            text.len() <= LONGEST_HEAD && !text.contains(|letter| letter == '`' || text::is_invisible(letter));
         (is_tellable && !command.runs_inline_code() && !command.elsewhere).then_some(text)
     }
 
@@ -59,6 +62,15 @@ impl Head {
         let is_a_name =
             name.len() <= 40 && name.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_.+".contains(letter));
         is_a_name.then(|| Self { text: name.to_owned(), folder: String::new() })
+    }
+
+    /// Each head that the command starts with, and that holds in any folder.
+    fn all_at_the_start_of(command: &Command) -> Vec<Self> {
+        let words = Vec::from_iter(command.words.iter().skip(first_program(command)).map(|word| word.text.as_str()));
+        let texts = (1..=words.len()).map(|count| words[..count].join(" "));
+        let heads =
+            texts.take_while(|text| text.len() <= LONGEST_HEAD).map(|text| Self { text, folder: ".".to_owned() });
+        Self::of_program(command).into_iter().chain(heads).collect()
     }
 
     pub fn id(&self) -> String {
@@ -140,8 +152,18 @@ impl DeadEnd {
         self.time = self.time.max(time);
     }
 
-    /// Whether this command would fail so too, wherever it ran.
-    pub fn stops(&self, command: &Command) -> bool {
+    /// Whether a dead end that was borne out after `since` shows that this command fails, wherever it runs.
+    pub fn has_stopped<M: Memory>(memory: &M, command: &Command, since: f64) -> Result<bool, M::Error> {
+        for head in Head::all_at_the_start_of(command) {
+            let known = memory.entry::<Self>(Shelf::DeadEnds, &head.id())?;
+            if known.is_some_and(|known| known.weight() > 0 && known.time > since && known.stops(command)) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn stops(&self, command: &Command) -> bool {
         let mut own = command.words.iter().skip(first_program(command)).map(|word| word.text.as_str());
         let has_its_head = self.command.split(' ').all(|word| own.next() == Some(word));
         has_its_head && self.folder.is_none() && self.is_outside_the_code && self.is_opened_by(command)

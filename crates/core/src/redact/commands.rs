@@ -15,6 +15,20 @@ include!(concat!(env!("OUT_DIR"), "/secrets.rs"));
 /// So much of the command after a pipe is read.
 const LONGEST_READER: usize = 200;
 
+/// The first three bytes of each of [`STARTING_WORDS`], which numbers compare much faster than texts do.
+static STARTS: [u32; STARTING_WORDS.len()] = {
+    let (mut starts, mut index) = ([0; STARTING_WORDS.len()], 0);
+    while index < starts.len() {
+        starts[index] = start_code(*STARTING_WORDS[index].as_bytes().first_chunk().expect("build.rs pads them"));
+        index += 1;
+    }
+    starts
+};
+
+const fn start_code([first, second, third]: [u8; 3]) -> u32 {
+    u32::from_be_bytes([0, first, second, third])
+}
+
 /// Those of the command that starts with this one of [`STARTING_WORDS`].
 fn secrets_of(index: usize) -> &'static [Secret] {
     static UNPACKED: [OnceLock<Vec<Secret>>; SECRETS.len()] = [const { OnceLock::new() }; SECRETS.len()];
@@ -31,9 +45,10 @@ impl Finder {
 
     /// Reads the command that starts at `at`.
     pub fn find(&mut self, text: &[u8], at: usize, found: &mut Vec<Span>) {
-        let first = STARTING_WORDS.partition_point(|word| word.as_bytes()[0] < text[at]);
+        let Some(&start) = text[at..].first_chunk::<3>() else { return };
+        let first = STARTS.partition_point(|known| *known < start_code(start));
         for (index, word) in STARTING_WORDS.iter().enumerate().skip(first) {
-            if word.as_bytes()[0] != text[at] {
+            if STARTS[index] != start_code(start) {
                 break;
             } else if at >= self.0[index]
                 && text[at..].starts_with(word.as_bytes())

@@ -27,6 +27,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::text;
 use normal::Normalised;
+use scan::Reading;
 
 /// What every replacement starts with.
 pub const MARK: &str = "[REDACTED";
@@ -86,16 +87,17 @@ impl std::fmt::Display for Redacted {
 pub fn redact(text: &str) -> Redacted {
     let (mut clean, mut room): (Option<String>, _) = (None, Vec::new());
     for _ in 0..ROUNDS {
-        let Some(cleaner) = replace_secrets(clean.as_deref().unwrap_or(text), &mut room) else { break };
+        let (text, reading) = clean.as_deref().map_or((text, Reading::Whole), |clean| (clean, Reading::NearMarks));
+        let Some(cleaner) = replace_secrets(text, reading, &mut room) else { break };
         clean = Some(cleaner);
     }
     Redacted(clean.unwrap_or_else(|| text.to_owned()))
 }
 
 /// `None` if the text holds no secret.
-fn replace_secrets(text: &str, room: &mut Vec<u8>) -> Option<String> {
+fn replace_secrets(text: &str, reading: Reading, room: &mut Vec<u8>) -> Option<String> {
     let shown = Normalised::new(text, room);
-    let mut secrets = scan::secrets(shown.bytes());
+    let mut secrets = scan::secrets(shown.bytes(), reading);
     secrets.extend(shown.seams().filter_map(|seam| shapes::after_seam(shown.bytes(), seam)));
     secrets.retain(|secret| !secret.is_empty());
     if secrets.is_empty() {

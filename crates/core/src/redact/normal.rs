@@ -76,7 +76,7 @@ fn is_odd(byte: u8) -> bool {
 
 /// Where a code or a character to level may start.
 fn odd_places(text: &[u8]) -> impl Iterator<Item = usize> {
-    const BLOCK: usize = 32;
+    const BLOCK: usize = 16;
     let has_one = |block: &[u8; BLOCK]| block.iter().fold(0, |any, &byte| any | u8::from(is_odd(byte))) != 0;
     let (blocks, _) = text.as_chunks::<BLOCK>();
     let starts = blocks.iter().enumerate().filter(move |(_, block)| has_one(block)).map(|(number, _)| number * BLOCK);

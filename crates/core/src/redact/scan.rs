@@ -1,7 +1,7 @@
 //! One pass over the text, which wakes a finder only where the first three bytes of one of its literals occur.
 
 use super::bytes::starts_word;
-use super::{Span, assignments, commands, names, private_keys, shapes, urls, vendors};
+use super::{MARK, Span, assignments, commands, names, private_keys, shapes, urls, vendors};
 
 const TOKEN: u8 = 1;
 const NAME: u8 = 2;
@@ -13,6 +13,32 @@ const FOREIGN_NAME: u8 = 64;
 
 const SLOT_BITS: u32 = 15;
 const BLOCK: usize = u32::BITS as usize;
+/// In bytes. It is as far as a finder reads to judge a value, so a replacement changes no verdict beyond it.
+const NEAR: usize = urls::LONGEST + 512;
+
+/// Where finders are woken. Each may still read all of the text.
+#[derive(Clone, Copy)]
+pub enum Reading {
+    Whole,
+    /// The rest has been read before.
+    NearMarks,
+}
+
+impl Reading {
+    /// In order, and apart.
+    fn regions(self, text: &[u8]) -> Vec<Span> {
+        let Self::NearMarks = self else { return Vec::from_iter(std::iter::once(0..text.len())) };
+        let mut regions: Vec<Span> = Vec::new();
+        for mark in memchr::memmem::find_iter(text, MARK) {
+            let near = mark.saturating_sub(NEAR)..text.len().min(mark + NEAR);
+            match regions.last_mut() {
+                Some(last) if near.start <= last.end => last.end = near.end,
+                _ => regions.push(near),
+            }
+        }
+        regions
+    }
+}
 
 /// For each hash of three bytes, the finders to wake.
 static FINDERS: [u8; 1 << SLOT_BITS] = {
@@ -56,11 +82,12 @@ const fn slot_of(bytes: [u8; 4]) -> usize {
 /// The secrets in `text`, in no order and perhaps overlapping.
 ///
 /// Each finder says how far it has read and sleeps until there, which keeps the pass linear.
-pub fn secrets(text: &[u8]) -> Vec<Span> {
+pub fn secrets(text: &[u8], reading: Reading) -> Vec<Span> {
     let mut found = Vec::new();
     let (mut tokens_read, mut names_read, mut keys_read) = (0, 0, 0);
     let mut commands = commands::Finder::new();
-    for (at, finders) in wake_ups(text) {
+    let regions = reading.regions(text).into_iter();
+    regions.flat_map(|region| wake_ups(text, region)).for_each(|(at, finders)| {
         let wakes = |finder: u8| finders & finder != 0;
         if at >= tokens_read {
             let token = (wakes(TOKEN) && starts_word(text, at)).then(|| shapes::token(text, at)).flatten();
@@ -90,12 +117,13 @@ pub fn secrets(text: &[u8]) -> Vec<Span> {
         if wakes(KEY_FENCE) && at >= keys_read {
             keys_read = private_keys::find(text, keys_read, at, &mut found).unwrap_or(keys_read);
         }
-    }
+    });
     found
 }
 
-fn wake_ups(text: &[u8]) -> impl Iterator<Item = (usize, u8)> {
-    let (mut block, mut next_block, mut waking) = (0, 0, 0u32);
+fn wake_ups(text: &[u8], region: Span) -> impl Iterator<Item = (usize, u8)> {
+    let text = &text[..region.end];
+    let (mut block, mut next_block, mut waking) = (0, region.start, 0u32);
     std::iter::from_fn(move || {
         while waking == 0 {
             (block, next_block) = (next_block, next_block + BLOCK);

@@ -10,7 +10,7 @@ use super::judge::{has_digit, is_generated, is_identifier, is_placeholder, is_ra
 pub const LITERALS: &[&str] = &["://", ":\\/\\/", "%3A%2F%2F", "@tcp(", ":thin:", ":5432:"];
 
 /// Cloud registries take tokens of a few kilobytes as passwords.
-const LONGEST: usize = 4096;
+pub const LONGEST: usize = 4096;
 const LONGEST_PATH: usize = 400;
 
 pub fn user_info(text: &[u8], at: usize) -> Option<Span> {
@@ -106,8 +106,8 @@ fn has_a_later_host(tail: &[u8]) -> bool {
 
 /// Services for blockchains, monitoring and notifications take their key as a part of the path.
 pub fn keys_in_path(text: &[u8], at: usize, found: &mut Vec<Span>) {
-    let is_web = ["http", "https", "ws", "wss"].iter().any(|scheme| ends_with(&text[..at], scheme));
-    if !is_web || !rest(text, at).starts_with(b"://") {
+    let is_web = || ["https", "http", "ws", "wss"].iter().any(|scheme| ends_with(&text[..at], scheme));
+    if !rest(text, at).starts_with(b"://") || !is_web() {
         return;
     }
     let mut start = at + "://".len();

@@ -25,6 +25,9 @@ use crate::{Abort, Error, Result};
 /// Each new process reads the whole write-ahead log before it can start, so the log is kept short.
 const LOG_BYTES: u64 = 192 * 1024;
 
+/// The cache is small, since a short process pays more for a fresh page of memory than for reading a page again.
+const SEIZE: &str = "PRAGMA locking_mode = EXCLUSIVE; PRAGMA synchronous = NORMAL; PRAGMA cache_size = 24";
+
 /// This process has opened a database with SQLite.
 static HAS_CONNECTED: AtomicBool = AtomicBool::new(false);
 
@@ -68,7 +71,7 @@ impl Database {
     pub fn seize(&mut self) {
         let alone = |connection: &Connection| {
             connection.busy_timeout(Duration::ZERO).is_ok()
-                && connection.execute_batch("PRAGMA locking_mode = EXCLUSIVE; PRAGMA synchronous = NORMAL").is_ok()
+                && connection.execute_batch(SEIZE).is_ok()
                 && self.version(connection).is_ok_and(|version| version == self.schema.version())
         };
         if self.connection.is_none() {
@@ -168,6 +171,7 @@ impl Database {
                 self.connection.insert(self.open()?)
             }
         };
+        let earlier_changes = connection.total_changes();
         match access {
             Access::MostlyRead => run(connection, "BEGIN")?,
             Access::Write => run(connection, "BEGIN IMMEDIATE")?,
@@ -182,7 +186,7 @@ impl Database {
         if !connection.is_autocommit() {
             let _ = connection.execute_batch("ROLLBACK");
         }
-        if let Some(stamp) = &mut self.stamp {
+        if let Some(stamp) = self.stamp.as_mut().filter(|_| connection.total_changes() > earlier_changes) {
             stamp.note_own_write(&self.path);
         }
         result
@@ -206,6 +210,8 @@ impl Database {
         let flags = flags | OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
         let connection = Connection::open_with_flags(&self.path, flags)?;
         connection.set_prepared_statement_cache_capacity(40);
+        // Otherwise a statement with a bound `LIMIT` is compiled again each time that it runs.
+        connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
         // A checkpoint syncs the disk, which is too slow to do at the end of every hook.
         connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
         Ok(connection)

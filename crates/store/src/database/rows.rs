@@ -13,9 +13,8 @@ pub(crate) fn bodies<T: serde::de::DeserializeOwned>(
     values: impl rusqlite::Params,
 ) -> Result<Vec<T>> {
     let mut statement = connection.prepare_cached(sql)?;
-    let rows = statement.query_map(values, |row| {
-        Ok(row.get_ref(0)?.as_bytes().ok().and_then(|body| serde_json::from_slice(body).ok()))
-    })?;
+    let rows = statement
+        .query_map(values, |row| Ok(row.get_ref(0)?.as_str().ok().and_then(|body| serde_json::from_str(body).ok())))?;
     Ok(rows.filter_map(Result::transpose).collect::<Result<_, _>>()?)
 }
 
@@ -26,9 +25,9 @@ pub(crate) fn count_foreign<T: serde::de::DeserializeOwned>(
     values: impl rusqlite::Params,
 ) -> Result<usize> {
     let is_foreign =
-        |body: &[u8]| serde_json::from_slice::<T>(body).is_err() && serde_json::from_slice::<IgnoredAny>(body).is_ok();
+        |body: &str| serde_json::from_str::<T>(body).is_err() && serde_json::from_str::<IgnoredAny>(body).is_ok();
     let mut statement = connection.prepare_cached(sql)?;
-    let rows = statement.query_map(values, |row| Ok(usize::from(row.get_ref(0)?.as_bytes().is_ok_and(is_foreign))))?;
+    let rows = statement.query_map(values, |row| Ok(usize::from(row.get_ref(0)?.as_str().is_ok_and(is_foreign))))?;
     Ok(rows.sum::<Result<_, _>>()?)
 }
 

@@ -5,7 +5,7 @@ use rusqlite::params;
 
 use super::{Ledger, limit};
 use crate::Result;
-use crate::database::{bodies, count_foreign, json};
+use crate::database::{bodies, column, count_foreign, json};
 use crate::team::PlaybookFile;
 
 const ONE_ENTRY: &str = "SELECT body FROM playbook WHERE shelf = ? AND id = ?";
@@ -16,13 +16,15 @@ impl Ledger<'_> {
     }
 
     pub(super) fn read_entries<E: Entry>(&self, shelf: Shelf, among: Among) -> Result<Vec<E>> {
-        let sql = "SELECT body FROM playbook WHERE shelf = ? AND weight >= ? ORDER BY weight DESC, time DESC LIMIT ?";
+        // To sort the bodies too would copy most of the shelf.
+        let sql = "SELECT id FROM playbook WHERE shelf = ? AND weight >= ? ORDER BY weight DESC, time DESC LIMIT ?";
         let (least_weight, most) = match among {
             Among::All => (0, shelf.most_entries()),
             Among::Told => (1, shelf.most_entries()),
             Among::Foremost(most) => (1, most),
         };
-        bodies(self.connection, sql, params![shelf.name(), least_weight, limit(most)])
+        let ids: Vec<String> = column(self.connection, sql, params![shelf.name(), least_weight, limit(most)])?;
+        ids.iter().filter_map(|id| self.read_entry(shelf, id).transpose()).collect()
     }
 
     pub(super) fn write_entry<E: Entry>(&self, entry: &E) -> Result<()> {

@@ -19,11 +19,9 @@ use crate::guard;
 use crate::memory::Memory;
 use crate::memory::cure::{Cure, code_in};
 use crate::memory::fix::{Fix, Place};
-use crate::playbook::{Among, DeadEnd, Shelf};
+use crate::playbook::DeadEnd;
 use crate::redact::Redacted;
 use crate::tools::Risk;
-
-const DEAD_ENDS_READ: usize = 24;
 
 /// Something that Moth could tell, and the occasion.
 #[derive(Clone, Copy)]
@@ -54,10 +52,13 @@ pub enum Offer<'a> {
     PrintedWords(&'a str),
 }
 
+/// Whether a command has turned out to be a dead end after a time.
+type FailedSince<'a> = Box<dyn Fn(&Command, f64) -> bool + 'a>;
+
 /// What this checkout adds to the rules.
 pub struct Handout<'a> {
     bans: Vec<Redacted>,
-    dead_ends: Vec<DeadEnd>,
+    has_failed_since: FailedSince<'a>,
     /// At the root, for the manifests that say what a script does.
     surroundings: Surroundings<'a>,
 }
@@ -70,14 +71,16 @@ impl Default for Handout<'_> {
 }
 
 impl<'a> Handout<'a> {
-    pub fn of<M: Memory>(memory: &M, scene: &'a Scene<'_>) -> Result<Self, M::Error> {
-        let dead_ends = memory.entries(Shelf::DeadEnds, Among::Foremost(DEAD_ENDS_READ))?;
-        Ok(Self { bans: memory.bans()?, dead_ends, surroundings: scene.surroundings(scene.root) })
+    pub fn of<M: Memory>(memory: &'a M, scene: &'a Scene<'_>) -> Result<Self, M::Error> {
+        // If the memory cannot say, the command is not handed out.
+        let has_failed_since =
+            Box::new(|command: &Command, time| DeadEnd::has_stopped(memory, command, time).unwrap_or(true));
+        Ok(Self { bans: memory.bans()?, has_failed_since, surroundings: scene.surroundings(scene.root) })
     }
 
     /// Without the bans and dead ends, which hold on one machine.
     pub fn within(surroundings: Surroundings<'a>) -> Self {
-        Self { bans: Vec::new(), dead_ends: Vec::new(), surroundings }
+        Self { bans: Vec::new(), has_failed_since: Box::new(|_, _| false), surroundings }
     }
 
     pub fn allows(&self, offer: Offer<'_>) -> bool {
@@ -110,9 +113,7 @@ impl<'a> Handout<'a> {
 
     fn allows_fix(&self, fix: &Fix, suits_the_occasion: impl FnOnce(&fixes::Proposal<'_>) -> bool) -> bool {
         let proposal = fixes::Proposal::of(fix, &self.surroundings);
-        let has_failed_since = |command: &Command| {
-            self.dead_ends.iter().any(|dead_end| dead_end.time > fix.time && dead_end.stops(command))
-        };
+        let has_failed_since = |command: &Command| (self.has_failed_since)(command, fix.time);
         proposal.is_a_cure()
             && !proposal.lines().any(|line| self.bans_any_of(line))
             && !proposal.new_commands().any(has_failed_since)

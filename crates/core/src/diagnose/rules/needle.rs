@@ -7,7 +7,7 @@ pub fn level_quotes(text: &str) -> String {
     text.replace(['"', '`', '‘', '’', '“', '”'], "'")
 }
 
-/// The longest run of plain characters outside groups, in lower explainer. None if it is too short, or not required.
+/// The longest run of plain characters outside groups, in lower case. None if it is too short, or not required.
 pub fn of(pattern: &str) -> Option<String> {
     let pattern = level_quotes(pattern);
     let mut characters = pattern.chars().peekable();
