@@ -1,5 +1,6 @@
 //! Lists the files that an error names.
 
+use super::site::libraries::{is_the_projects, path_for_python_frame};
 use super::stack;
 use crate::base::lines::Line;
 use crate::base::paths;
@@ -34,30 +35,6 @@ const DATA: &[&str] = &[
     "proto",
 ];
 const NAMES: &[&str] = &["Makefile", "Dockerfile", "Gemfile", "Rakefile"];
-const LIBRARIES: &[&str] = &[
-    "node_modules",
-    "site-packages",
-    "dist-packages",
-    "/usr/lib",
-    "/usr/local/",
-    "/usr/include/",
-    "/usr/share/",
-    "/usr/bin/",
-    "/opt/homebrew/",
-    "/Library/",
-    "\\Lib\\",
-    "Program Files",
-    "/nix/store/",
-    "/lib/python",
-    "/rustc/",
-    ".cargo/registry",
-    "/gems/",
-    "/pkg/mod/",
-    "/hosted/pub.dev/",
-    "/checkouts/",
-    "node:",
-    "/_logs/",
-];
 
 /// Elixir names the application before a path that looks like one of the project's.
 const ELIXIRS_OWN_FRAMES: &[&str] = &["(elixir ", "(mix ", "(ex_unit "];
@@ -69,9 +46,9 @@ pub fn named(lines: &[Line<'_>], at: usize) -> Vec<String> {
     let own = std::iter::once(at)
         .chain(nearest)
         .filter_map(|index| Some((index, lines.get(index)?)))
-        .filter(|(index, line)| *index == at || !line.is_source() && !line.text.starts_with_any(ELIXIRS_OWN_FRAMES))
+        .filter(|(index, line)| *index == at || !line.is_source() && !is_foreign_frame(lines, *index))
         .flat_map(|(index, line)| paths(line.text, index == at))
-        .filter(|path| !path.has_any(LIBRARIES));
+        .filter(|path| is_the_projects(path));
     for path in own.chain(lines.get(at).into_iter().flat_map(|line| paths(line.text, true))) {
         if files.len() == MOST {
             break;
@@ -81,6 +58,12 @@ pub fn named(lines: &[Line<'_>], at: usize) -> Vec<String> {
         }
     }
     files
+}
+
+/// A frame of others' code, though its path may not show it.
+fn is_foreign_frame(lines: &[Line<'_>], at: usize) -> bool {
+    lines[at].text.starts_with_any(ELIXIRS_OWN_FRAMES)
+        || path_for_python_frame(lines, at).is_some_and(|path| !is_the_projects(path))
 }
 
 /// The first of the files that is the project's and is named with a position, outside any warning or notice.
@@ -93,7 +76,7 @@ pub fn at_fault<'a>(lines: &[Line<'_>], at: usize, files: &'a [String]) -> Optio
         let heads_findings = || lines.get(index + 1).is_some_and(|next| next.text.after_number().is_some());
         text == file && heads_findings() || text.after(file).is_some_and(starts_with_position) && !is_bystander()
     };
-    files.iter().find(|file| !file.has_any(LIBRARIES) && near.clone().any(|index| points_into(file, index)))
+    files.iter().find(|file| is_the_projects(file) && near.clone().any(|index| points_into(file, index)))
 }
 
 fn starts_with_position(text: &str) -> bool {
@@ -104,7 +87,7 @@ fn starts_with_position(text: &str) -> bool {
 /// A bundler or a test runner reports a fault in the project's source with its own frames.
 pub fn names_own_source(key_line: &str) -> bool {
     let is_placed = |path: &str| path.contains(['/', '\\']) || key_line.after(path).is_some_and(starts_with_position);
-    paths(key_line, false).any(|path| is_placed(path) && !path.has_any(LIBRARIES))
+    paths(key_line, false).any(|path| is_placed(path) && is_the_projects(path))
 }
 
 fn paths(line: &str, is_key_line: bool) -> impl Iterator<Item = &str> {
@@ -127,15 +110,25 @@ fn path_in(word: &str, is_key_line: bool) -> Option<&str> {
     if word.starts_with("node:") || word.contains("://") || word == "Node.js" {
         return None;
     }
-    let drive = if paths::is_printed_in_full(word) && word.as_bytes().get(1) == Some(&b':') { 2 } else { 0 };
-    let path = word[..drive + word[drive..].find(':').unwrap_or(word.len() - drive)].trim_end_matches('.');
+    let path = without_position(word).trim_end_matches('.');
+    (has_a_known_name(path) || is_key_line && has_the_form_of_a_path(path)).then_some(path)
+}
+
+/// Up to the first colon that is not a drive's.
+fn without_position(word: &str) -> &str {
+    let drive_length = if paths::drive(word).is_some() && word.len() > 2 { 2 } else { 0 };
+    &word[..drive_length + word[drive_length..].before(":").len()]
+}
+
+fn has_a_known_name(path: &str) -> bool {
     let is_only_an_ending = path.rfind('.') == Some(0);
-    let known = stack::of_file(path).is_some() && !is_only_an_ending
-        || path.extension().is_some_and(|extension| DATA.contains(&extension));
-    let is_path = is_key_line
-        && path.len() > 2
-        && (paths::is_printed_in_full(path)
-            || path.starts_with_any(&["./", "../"])
-            || path.contains('/') && path.extension().is_some());
-    (known || is_path || NAMES.contains(&path.base_name())).then_some(path)
+    let is_source = stack::of_file(path).is_some() && !is_only_an_ending;
+    let is_data = path.extension().is_some_and(|extension| DATA.contains(&extension));
+    is_source || is_data || NAMES.contains(&path.base_name())
+}
+
+fn has_the_form_of_a_path(word: &str) -> bool {
+    let starts_as_one = paths::is_printed_in_full(word) || word.starts_with_any(&["./", "../"]);
+    let is_a_file_in_a_folder = word.contains('/') && word.extension().is_some();
+    word.len() > 2 && (starts_as_one || is_a_file_in_a_folder)
 }

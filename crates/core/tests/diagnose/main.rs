@@ -1,5 +1,6 @@
 //! Diagnosis against captured and written errors. The labels are model-labelled.
 
+mod libraries;
 mod properties;
 mod wording;
 

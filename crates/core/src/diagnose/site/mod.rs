@@ -1,5 +1,10 @@
 //! Tells whose code was running when an exception was raised.
 
+mod builds;
+pub mod libraries;
+
+pub use self::builds::sign_of_isolation;
+use self::libraries::Home;
 use super::cause::{Cause, Rank};
 use super::files;
 use crate::base::lines::{Line, Tag};
@@ -10,31 +15,6 @@ const REACH: usize = 150;
 /// How many lines of a long message may stand between an exception and its frames.
 const LONGEST_GAP: usize = 6;
 
-/// The throwaway environments of pip, uv and `python -m build`.
-const BUILD_ENVIRONMENTS: &[&str] = &["build-env-", "builds-v0"];
-/// Installers say these only of a build in such an environment.
-const BUILD_FAILURES: &[&str] = &[
-    "× Getting requirements to build",
-    "when getting requirements to build",
-    "invoke get_requires_for_build",
-    "declare it as a build dependency",
-];
-
-/// The next name in a path after one of these is a package's.
-const PACKAGE_HOMES: &[&str] = &[
-    "node_modules/",
-    "site-packages/",
-    "dist-packages/",
-    "/gems/",
-    "/pkg/mod/",
-    "/hosted/pub.dev/",
-    "SourcePackages/checkouts/",
-    ".build/checkouts/",
-];
-/// The same after one more folder, which is named for the registry.
-const CRATES_HOME: &str = "/registry/src/";
-const RUNTIME_PLACES: &[&str] =
-    &["node:", "(internal/", "<frozen ", "/lib/python", "/Lib/", "/lib/ruby/", "/go/src/runtime/", "/usr/local/go/"];
 /// A frame of the JVM names a class and no folder.
 const JVM_RUNTIME: &[&str] = &["at java.", "at jdk.", "at sun."];
 const JVM_TOOLS: &[&str] = &["org.gradle", "org.apache.maven", "com.sun.tools", "com.android.build", "lombok"];
@@ -58,24 +38,13 @@ enum Owner {
     Package(String),
 }
 
-/// The line which shows that the cause is an exception in an isolated build.
-pub fn sign_of_isolation(lines: &[Line<'_>], cause: &Cause) -> Option<usize> {
-    let line = lines.get(cause.at)?;
-    let is_quoted_by_installer = line.indent > 0 || line.text.starts_with("| ");
-    if cause.rank != Rank::Crash || !is_quoted_by_installer {
-        return None;
-    }
-    let is_sign =
-        |text: &str| text.has_any(BUILD_FAILURES) || text.contains("File \"") && text.has_any(BUILD_ENVIRONMENTS);
-    let above = (cause.at.saturating_sub(REACH)..cause.at).rev();
-    let below = cause.at..lines.len().min(cause.end + REACH);
-    above.chain(below).find(|&index| is_sign(lines[index].text))
-}
-
 pub fn of(lines: &[Line<'_>], cause: &Cause) -> Site {
     let Some(line) = lines.get(cause.at) else { return Site::Project };
     if cause.in_isolated_build {
         return Site::IsolatedBuild;
+    }
+    if let Some(name) = builds::of_dependency(lines, cause) {
+        return Site::Dependency(name);
     }
     let owners = python_owners(lines, cause).unwrap_or_else(|| owners_around(lines, cause.at));
     if owners.is_empty()
@@ -112,7 +81,7 @@ fn python_owners(lines: &[Line<'_>], cause: &Cause) -> Option<Vec<Owner>> {
     let frames = (heading.unwrap_or(earliest)..cause.at).rev().chain(cause.at..cause.end).filter(is_frame);
     let mut owners = Vec::new();
     for index in frames {
-        let path = lines[index].text["File \"".len()..].before("\"");
+        let Some(path) = libraries::path_for_python_frame(lines, index) else { continue };
         let is_launcher = !path.ends_with(".py") && path.has_any(&["/bin/", "\\Scripts\\"]) || path.contains(".exe\\");
         let only_imports =
             lines.get(index + 1).is_some_and(|source| source.text.starts_with_any(&["import ", "from "]));
@@ -159,19 +128,9 @@ fn owner_of_frame(frame: &str) -> Option<Owner> {
 
 /// None for the language's own code, which is in every trace.
 fn owner_of_place(place: &str) -> Option<Owner> {
-    let place = place.replace('\\', "/");
-    let in_a_crate = || place.after(CRATES_HOME)?.split_once('/');
-    match PACKAGE_HOMES.iter().find_map(|home| place.rsplit_once(home)).or_else(in_a_crate) {
-        Some((_, inside)) => Some(Owner::Package(package_name(inside).to_owned())),
-        None => (!place.has_any(RUNTIME_PLACES)).then_some(Owner::Project),
+    match libraries::home_of(place) {
+        Home::Package(name) => Some(Owner::Package(name)),
+        Home::Runtime => None,
+        Home::Doubtful | Home::Project => Some(Owner::Project),
     }
-}
-
-/// `kit` of `kit/a.py`, `@scope/kit` of `@scope/kit/a.js`, and `host/kit` of `host/kit@v1.2.0/a.go`.
-fn package_name(path: &str) -> &str {
-    if let Some((module, _)) = path.split_once("@v") {
-        return module;
-    }
-    let end = path.match_indices(['/', ':']).nth(usize::from(path.starts_with('@')));
-    end.map_or(path, |(end, _)| &path[..end]).trim_end_matches(".py")
 }
