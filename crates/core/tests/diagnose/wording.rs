@@ -123,3 +123,53 @@ fn a_message_that_says_nothing_takes_the_last_of_its_reasons() {
         observation("FATAL: An unexpected error occurred.\n> Build failed\nCaused by:\n- a.css\n- no port is free");
     assert!(said.key_line.ends_with("no port is free"), "{}", said.key_line);
 }
+
+/// Written after the output of rsync 3.5.0.
+#[test]
+fn the_suffix_of_a_temporary_file_of_rsync_is_no_part_of_the_fault() {
+    let refused = |action: &str, name: &str| {
+        format!("rsync: [receiver] {action} \"/srv/site/{name}\" failed: Permission denied (13)")
+    };
+    let temporary = ["GXCd7c", "4a4KJ3", "qwerty"].map(|suffix| refused("mkstemp", &format!(".cart.txt.{suffix}")));
+    assert_distinct(&[
+        &temporary.each_ref().map(String::as_str),
+        &[&refused("mkstemp", ".Makefile.QgdaQV"), &refused("mkstemp", ".Makefile.F0DdAL")],
+        &[&refused("chown", ".env.Ab3xQz"), &refused("chown", ".env.Ba4KJ3")],
+        &[&refused("chown", ".env.sample")],
+        &[&refused("chown", ".env.backup")],
+    ]);
+}
+
+/// The wrapped forms are those of uv 0.8.22 and 0.13.15.
+#[test]
+fn a_message_of_uv_is_the_same_at_any_width() {
+    let cases = [
+        (
+            "error: No solution found when resolving dependencies\n  cause: Because kit was not found in the cache.",
+            "error: No solution found when resolving\n       dependencies\n  cause: Because kit was\n         \
+             not found in the cache.\n\nhint: The network was disabled.",
+        ),
+        (
+            "error: Failed to spawn: lint\n  cause: No such file or directory (os error 2)",
+            "error: Failed to spawn:\n       lint\n  cause: No such file or directory (os\n         error 2)",
+        ),
+        (
+            "error: Unable to find lockfile at `uv.lock`, but `--locked` was provided.",
+            "error: Unable to find lockfile at\n       `uv.lock`, but `--locked` was\n       provided.",
+        ),
+        (
+            "  × Failed to download `kit @ https://example.com/kit.whl`\n  ├─▶ Request failed after 3 retries\n  \
+             ╰─▶ Network connectivity is disabled",
+            "  × Failed to download `kit @\n  │ https://example.com/kit.whl`\n  ├─▶ Request failed after\n  │   \
+             3 retries\n  ╰─▶ Network connectivity is\n      disabled\n\n      hint: Go online.",
+        ),
+    ];
+    for (wide, narrow) in cases {
+        let (wide, narrow) = (observation(wide), observation(narrow));
+        assert_eq!((&narrow.key_line, &narrow.fingerprint), (&wide.key_line, &wide.fingerprint));
+        assert_eq!(observation(&narrow.excerpt).fingerprint, wide.fingerprint, "{}", narrow.excerpt);
+    }
+    let build = "  × Failed to build `kit`\n  ╰─▶ Call to `build_wheel` failed (exit\n      status: 1)\n\n      \
+                 [stderr]\n      a.c:1:1: error: unknown type name 'cart'";
+    assert_eq!(observation(build).key_line.as_str(), "a.c:1:1: error: unknown type name 'cart'");
+}

@@ -17,12 +17,14 @@ mod nix;
 mod packages;
 mod prose;
 mod pytest;
+mod rsync;
 mod runtimes;
 mod shells;
 mod swift;
 mod terraform;
 mod test_reports;
 mod translated;
+mod uv;
 mod wrappers;
 
 pub use self::shells::is_cmdlet;
@@ -56,6 +58,8 @@ const READERS: &[Reader] = &[
     packages::read,
     agents::read,
     go_packages::above_verdict,
+    uv::read,
+    rsync::read,
     wrappers::read,
     shells::read,
     compilers::read,
