@@ -2,9 +2,10 @@
 
 use super::{compilers, following, preceding, text_at};
 use crate::base::lines::Line;
-use crate::base::scan::{Scan, located};
+use crate::base::scan::Scan;
 use crate::diagnose::Stack;
 use crate::diagnose::cause::{Cause, Rank};
+use crate::steps::reports::{AnalyzerLevel, AnalyzerLine};
 
 /// The runtime's own messages, which name nothing of the program.
 const NAMELESS: &[&str] =
@@ -16,20 +17,14 @@ pub fn read(lines: &[Line<'_>], at: usize) -> Option<Cause> {
     own.map(|cause| cause.of(Stack::Dart)).or_else(|| unsolvable(lines, at))
 }
 
-/// Dart's `error - lib/a.dart:3:5 - Message. Advice. - code`, or Flutter's `error • Message • lib/a.dart:3:5 • code`.
 fn finding(lines: &[Line<'_>], at: usize) -> Option<Cause> {
-    let text = lines[at].text;
-    let rest = text.strip_any(&["error ", "warning ", "info "]).filter(|rest| rest.contains(".dart:"))?;
-    let message = match rest.strip_prefix("• ") {
-        Some(fields) => fields.before(" • "),
-        None => located(rest.strip_prefix("- ")?)?.1.rsplit_once(" - ")?.0,
+    let finding = AnalyzerLine::read(lines[at].text)?;
+    let rank = match finding.level {
+        AnalyzerLevel::Error => Rank::Diagnostic,
+        AnalyzerLevel::Warning => Rank::Message,
+        AnalyzerLevel::Info => Rank::Phrase,
     };
-    let rank = match text.before(" ") {
-        "error" => Rank::Diagnostic,
-        "warning" => Rank::Message,
-        _ => Rank::Phrase,
-    };
-    Some(Cause::new(rank, lines, at, message.before(". Try ").trim_end_matches('.')))
+    Some(Cause::new(rank, lines, at, finding.message))
 }
 
 /// The members that a class lacks are listed below the compiler's message.

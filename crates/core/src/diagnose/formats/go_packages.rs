@@ -1,14 +1,34 @@
-//! The `go` command's complaints about a package that it cannot load or run, which carry no label.
+//! The `go` command's complaints about a package that it cannot load or run.
 
-use super::preceding;
+use super::{following, preceding};
 use crate::base::lines::Line;
 use crate::base::scan::Scan;
 use crate::diagnose::cause::{Cause, Rank};
 use crate::diagnose::{Stack, caches};
 
 const COMPLAINTS: &[&str] = &["build constraints exclude all Go files", "no Go files in ", "no non-test Go files in "];
+/// What `go: ` starts when nothing is wrong.
+const PROGRESS: &[&str] =
+    &["downloading", "finding", "found", "added", "upgraded", "extracting", "creating", "warning", "to add"];
 
-pub fn read(lines: &[Line<'_>], at: usize) -> Option<Cause> {
+/// A cycle of imports, or a line that `go` signs.
+pub fn about_modules(lines: &[Line<'_>], at: usize) -> Option<Cause> {
+    let text = lines[at].text;
+    if text.ends_with("import cycle not allowed") {
+        return Some(Cause::new(Rank::Diagnostic, lines, at, "import cycle not allowed").of(Stack::Go));
+    }
+    let message = text.strip_prefix("go: ")?;
+    // A chain of imports leads to the package at fault, and to what is wrong with it.
+    if message.ends_with_any(&[" imports", " requires", " tested by"])
+        && let Some((last, _)) = following(lines, at, 20).take_while(|(_, line)| line.indent > 0).last()
+        && lines[last].text.contains(": ")
+    {
+        return Some(Cause::line(Rank::Message, lines, last).citing(at).of(Stack::Go));
+    }
+    (!message.starts_with_any(PROGRESS)).then(|| Cause::new(Rank::Message, lines, at, message).of(Stack::Go))
+}
+
+pub fn unlabelled(lines: &[Line<'_>], at: usize) -> Option<Cause> {
     let text = lines[at].text;
     let is_of_build_folder = text.contains("go-build");
     let cause = if is_of_build_folder && text.ends_with(": exec format error") {

@@ -1,6 +1,6 @@
-//! Kotlin's compiler, Android's tools and build scripts, where Gradle's own last reason does not name the fault.
+//! Gradle's account of what went wrong, and the errors of Kotlin's compiler and Android's tools that it passes on.
 
-use super::{following, text_at};
+use super::{following, text_at, wrappers};
 use crate::base::lines::Line;
 use crate::base::scan::Scan;
 use crate::diagnose::Stack;
@@ -19,7 +19,7 @@ pub fn read(lines: &[Line<'_>], at: usize) -> Option<Cause> {
     let cause = if let Some(said) = text.strip_prefix("e: ") {
         kotlin(lines, at, said)?
     } else if text == "* What went wrong:" {
-        what_went_wrong(lines, at)?
+        behind_last_reason(lines, at).or_else(|| last_reason(lines, at))?
     } else if text.ends_with(" Error:") && text.contains("AndroidManifest.xml") {
         Cause::new(Rank::Diagnostic, lines, at + 1, lines.get(at + 1)?.text).citing(at)
     } else {
@@ -37,19 +37,34 @@ fn kotlin(lines: &[Line<'_>], at: usize, said: &str) -> Option<Cause> {
     Some(Cause::new(Rank::Diagnostic, lines, at, message))
 }
 
-fn what_went_wrong(lines: &[Line<'_>], at: usize) -> Option<Cause> {
-    let report = || following(lines, at, 12).take_while(|(_, line)| !line.text.starts_with("* "));
+/// The lines below `* What went wrong:`.
+fn account<'a, 'b>(lines: &'a [Line<'b>], at: usize) -> impl Iterator<Item = (usize, &'a Line<'b>)> {
+    following(lines, at, 12).take_while(|(_, line)| !line.text.starts_with("* "))
+}
+
+fn last_reason(lines: &[Line<'_>], at: usize) -> Option<Cause> {
+    let reasons = account(lines, at).filter(|(index, line)| *index == at + 1 || line.text.starts_with("> "));
+    let (index, line) = reasons.last()?;
+    let reason = line.text.trim_start_matches("> ");
+    let rank = if wrappers::is_notice(reason) { Rank::Wrapper } else { Rank::Message };
+    Some(Cause::new(rank, lines, index, reason).citing(at))
+}
+
+/// For an account whose last reason does not name the fault.
+fn behind_last_reason(lines: &[Line<'_>], at: usize) -> Option<Cause> {
     if text_at(lines, at + 1).starts_with("Script compilation error") {
-        let (index, message) = report().find_map(|(index, line)| Some((index, line.text.strip_prefix("^ ")?)))?;
+        let (index, message) =
+            account(lines, at).find_map(|(index, line)| Some((index, line.text.strip_prefix("^ ")?)))?;
         let cause = Cause { key_line: message.to_owned(), ..Cause::new(Rank::Message, lines, index, message) };
         return Some(cause.citing(at).citing(at + 1));
     }
-    let (index, reason) = report().filter_map(|(index, line)| Some((index, line.text.strip_prefix("> ")?))).last()?;
+    let (index, reason) =
+        account(lines, at).filter_map(|(index, line)| Some((index, line.text.strip_prefix("> ")?))).last()?;
     if reason.starts_with_any(NOTICES) {
         return Some(Cause::new(Rank::Wrapper, lines, index, reason).citing(at));
     }
     // `startup failed:` and `3 issues were found when checking AAR metadata:` introduce the fault.
-    let (next, line) = report().find(|(next, _)| *next == index + 1).filter(|_| reason.ends_with(':'))?;
+    let (next, line) = account(lines, at).find(|(next, _)| *next == index + 1).filter(|_| reason.ends_with(':'))?;
     let message = line.text.after(".gradle': ").unwrap_or(line.text);
     Some(Cause::new(Rank::Message, lines, next, message).citing(at).citing(index).through(next))
 }

@@ -56,6 +56,7 @@ const READERS: &[Reader] = &[
     exceptions::python_traceback,
     runtimes::read,
     packages::read,
+    go_packages::about_modules,
     agents::read,
     go_packages::above_verdict,
     uv::read,
@@ -64,7 +65,7 @@ const READERS: &[Reader] = &[
     shells::read,
     compilers::read,
     exceptions::read,
-    go_packages::read,
+    go_packages::unlabelled,
     messages::read,
 ];
 

@@ -8,7 +8,7 @@ use crate::diagnose::Stack;
 use crate::diagnose::cause::{Cause, Rank};
 
 pub fn read(lines: &[Line<'_>], at: usize) -> Option<Cause> {
-    [npm, python, jvm, javascript, others].iter().find_map(|reader| reader(lines, at))
+    [npm, python, maven_or_spring, javascript, composer, rake].iter().find_map(|reader| reader(lines, at))
 }
 
 fn npm(lines: &[Line<'_>], at: usize) -> Option<Cause> {
@@ -95,7 +95,7 @@ fn python(lines: &[Line<'_>], at: usize) -> Option<Cause> {
     Some(cause.of(Stack::Python))
 }
 
-fn jvm(lines: &[Line<'_>], at: usize) -> Option<Cause> {
+fn maven_or_spring(lines: &[Line<'_>], at: usize) -> Option<Cause> {
     let text = lines[at].text;
     let cause = if text.starts_with("Failed to execute goal ") {
         let reason = text.after(" on project ").and_then(|rest| rest.after(": ")).unwrap_or(text).before(" -> [Help");
@@ -108,12 +108,6 @@ fn jvm(lines: &[Line<'_>], at: usize) -> Option<Cause> {
         let (label, _) =
             following(lines, at, 3).find(|(index, line)| line.text == "Description:" && index + 1 < lines.len())?;
         Cause::line(Rank::Diagnostic, lines, label + 1).citing(at).citing(label)
-    } else if text == "* What went wrong:" {
-        let report = following(lines, at, 12).take_while(|(_, line)| !line.text.starts_with("* "));
-        let (index, line) = report.filter(|(index, line)| *index == at + 1 || line.text.starts_with("> ")).last()?;
-        let reason = line.text.trim_start_matches("> ");
-        Cause::new(if wrappers::is_notice(reason) { Rank::Wrapper } else { Rank::Message }, lines, index, reason)
-            .citing(at)
     } else {
         return None;
     };
@@ -144,28 +138,16 @@ fn javascript(lines: &[Line<'_>], at: usize) -> Option<Cause> {
     Some(cause.of(Stack::Node))
 }
 
-fn others(lines: &[Line<'_>], at: usize) -> Option<Cause> {
-    let text = lines[at].text;
-    let next = text_at(lines, at + 1);
-    if text == "Problem 1" && next.starts_with("- ") {
-        return Some(Cause::line(Rank::Message, lines, at + 1).citing(at).of(Stack::Php));
+fn composer(lines: &[Line<'_>], at: usize) -> Option<Cause> {
+    let lists_a_problem = lines[at].text == "Problem 1" && text_at(lines, at + 1).starts_with("- ");
+    lists_a_problem.then(|| Cause::line(Rank::Message, lines, at + 1).citing(at).of(Stack::Php))
+}
+
+fn rake(lines: &[Line<'_>], at: usize) -> Option<Cause> {
+    if !["rake aborted!", "rails aborted!", "bin/rails aborted!"].contains(&lines[at].text) {
+        return None;
     }
-    if ["rake aborted!", "rails aborted!", "bin/rails aborted!"].contains(&text) && !next.is_empty() {
-        let message = thrown(next).and_then(|exception| exception.after(": ")).unwrap_or(next);
-        return Some(Cause::new(Rank::Crash, lines, at + 1, message).citing(at).of(Stack::Ruby));
-    }
-    if text.ends_with("import cycle not allowed") {
-        return Some(Cause::new(Rank::Diagnostic, lines, at, "import cycle not allowed").of(Stack::Go));
-    }
-    let message = text.strip_prefix("go: ")?;
-    // A chain of imports leads to the package at fault, and to what is wrong with it.
-    if message.ends_with_any(&[" imports", " requires", " tested by"])
-        && let Some((last, _)) = following(lines, at, 20).take_while(|(_, line)| line.indent > 0).last()
-        && lines[last].text.contains(": ")
-    {
-        return Some(Cause::line(Rank::Message, lines, last).citing(at).of(Stack::Go));
-    }
-    let progress =
-        ["downloading", "finding", "found", "added", "upgraded", "extracting", "creating", "warning", "to add"];
-    (!message.starts_with_any(&progress)).then(|| Cause::new(Rank::Message, lines, at, message).of(Stack::Go))
+    let reason = lines.get(at + 1)?.text;
+    let message = thrown(reason).and_then(|exception| exception.after(": ")).unwrap_or(reason);
+    Some(Cause::new(Rank::Crash, lines, at + 1, message).citing(at).of(Stack::Ruby))
 }

@@ -9,6 +9,7 @@ mod tasks;
 
 use std::ops::Range;
 
+pub(crate) use self::findings::{AnalyzerLevel, AnalyzerLine};
 use crate::base::digest;
 use crate::base::lines::Line;
 

@@ -24,6 +24,7 @@ mod swiftc;
 mod tally;
 mod tsc;
 
+pub use self::dart::{AnalyzerLevel, AnalyzerLine};
 use super::Reader;
 
 pub(super) const READERS: &[Reader] = &[
