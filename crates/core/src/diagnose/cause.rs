@@ -47,12 +47,13 @@ impl Cause {
     pub fn new(rank: Rank, lines: &[Line<'_>], at: usize, message: &str) -> Self {
         let text = lines.get(at).map_or("", |line| line.text);
         // A long position must not crowd the message out of the key line.
-        let crowded = text.len() > 400 && text.len() - message.len().min(text.len()) > 150 && text.ends_with(message);
+        let is_crowded =
+            text.len() > 400 && !message.is_empty() && text.strip_suffix(message).is_some_and(|lead| lead.len() > 150);
         Self {
             rank,
             at,
             end: at,
-            key_line: if crowded && !message.is_empty() { message } else { text }.to_owned(),
+            key_line: if is_crowded { message } else { text }.to_owned(),
             message: message.to_owned(),
             detail: String::new(),
             evidence: Vec::new(),

@@ -10,6 +10,8 @@ use crate::redact::personal;
 const LONGEST_CONTEXT: usize = 4000;
 const LONGEST_CONTEXT_LINE: usize = 700;
 const LONGEST_EXCERPT: usize = 600;
+/// How many frames are kept of the start of a trace. Of its end, one is.
+const FIRST_FRAMES: usize = 4;
 
 /// Starts an excerpt that is the identity itself, for an error whose own lines are too long or too scattered.
 pub const IDENTITY_MARK: &str = "error ≡ ";
@@ -17,7 +19,8 @@ pub const IDENTITY_MARK: &str = "error ≡ ";
 /// The lines nearest to the key line, twice as many below as above. A long stack trace keeps only its ends.
 pub fn context(lines: &[Line<'_>], at: usize) -> String {
     let is_frame = |index: usize| lines.get(index).is_some_and(|line| line.text.starts_with_any(&["at ", "from "]));
-    let is_shown = |index: &usize| *index < 4 || !(index - 4..=index + 1).all(is_frame);
+    let is_deep_in_trace = |index: usize| index >= FIRST_FRAMES && (index - FIRST_FRAMES..=index + 1).all(is_frame);
+    let is_shown = |index: &usize| !is_deep_in_trace(*index);
     let shown = |index: usize| lines[index].whole.first_bytes(LONGEST_CONTEXT_LINE);
     let (mut above, mut below) = ((0..at).rev().filter(is_shown), (at..lines.len()).filter(is_shown));
     let (mut kept, mut size) = (Vec::new(), 0);

@@ -2,7 +2,7 @@
 
 use super::Stack::{self, *};
 use super::cause::Cause;
-use super::formats::is_cmdlet;
+use super::formats::{NO_SUCH_COMMAND, is_cmdlet};
 use crate::base::scan::Scan;
 use crate::command::Command;
 use crate::tools::{self, Trait, builtin};
@@ -43,55 +43,61 @@ const MARKERS: &[(Stack, &[&str])] = &[
     (Nix, &["flake.nix", "Nix search path", "Nix feature", "--show-trace"]),
 ];
 
+/// The weight of the evidence for each stack.
+struct Votes([u32; Stack::ALL.len()]);
+
+impl Votes {
+    fn add(&mut self, stack: Option<Stack>, weight: u32) {
+        // TypeScript and C++ share their tools with Node and C, so each pair votes as one.
+        let family = match stack {
+            Some(Typescript) => Node,
+            Some(Cpp) => C,
+            Some(other) => other,
+            None => return,
+        };
+        self.0[family as usize] += weight;
+    }
+
+    /// Of several with the same weight, the one that is listed first.
+    fn winner(&self) -> Stack {
+        let weight = |stack: &Stack| self.0[*stack as usize];
+        Stack::ALL.iter().copied().rev().filter(|stack| weight(stack) > 0).max_by_key(weight).unwrap_or(Unknown)
+    }
+}
+
 pub fn detect(cause: &Cause, files: &[String], context: &str, suspects: &[Command], hints: &str) -> Stack {
-    let mut votes = [0; Stack::ALL.len()];
-    let mut vote = |stack: Option<Stack>, weight: u32| {
-        if let Some(stack) = stack {
-            // TypeScript and C++ share their tools with Node and C, so each pair votes as one.
-            votes[match stack {
-                Typescript => Node,
-                Cpp => C,
-                other => other,
-            } as usize] += weight;
-        }
-    };
-    // Other stacks run shells, C compilers and databases, and pass on what those say.
-    vote(
-        cause.stack,
-        match cause.stack {
-            Some(Shell) => 5,
-            Some(C | Cpp | Sql) => 6,
-            _ => 12,
-        },
-    );
-    let missing = cause.message.strip_prefix("command not found ");
-    let commanded = of_commands(suspects, missing);
-    // A makefile may drive any language.
-    let is_a_hint =
-        commanded == Some(Shell) || commanded == Some(C) && suspects.iter().any(|ran| ran.has(Trait::RunsScript));
-    vote(commanded, if is_a_hint { 3 } else { 8 });
+    let missing_program = cause.message.strip_prefix(NO_SUCH_COMMAND).and_then(|rest| rest.strip_prefix(' '));
+    let commanded = of_commands(suspects, missing_program);
     let file = files.iter().find_map(|file| of_file(file));
-    vote(file, if commanded == Some(Shell) || cause.stack == Some(Shell) { 1 } else { 4 });
-    let marked = |stack| MARKERS.iter().any(|(marked, markers)| *marked == stack && context.has_any(markers));
-    if missing.is_none() {
+    let hinted = of_hints(hints);
+    let mut votes = Votes([0; Stack::ALL.len()]);
+
+    // Other stacks run shells, C compilers and databases, and pass on what those say.
+    let weight_of_format = match cause.stack {
+        Some(Shell) => 5,
+        Some(C | Cpp | Sql) => 6,
+        _ => 12,
+    };
+    votes.add(cause.stack, weight_of_format);
+    let runs_a_makefile = commanded == Some(C) && suspects.iter().any(|ran| ran.has(Trait::RunsScript));
+    let may_drive_any_language = commanded == Some(Shell) || runs_a_makefile;
+    votes.add(commanded, if may_drive_any_language { 3 } else { 8 });
+    let is_of_the_shell = commanded == Some(Shell) || cause.stack == Some(Shell);
+    votes.add(file, if is_of_the_shell { 1 } else { 4 });
+    if missing_program.is_none() {
         for (stack, markers) in MARKERS {
-            vote(context.has_any(markers).then_some(*stack), 3);
+            votes.add(context.has_any(markers).then_some(*stack), 3);
         }
     }
-    let hinted = of_hints(hints);
-    vote(hinted, 2);
+    votes.add(hinted, 2);
+
+    let is_marked = |stack| MARKERS.iter().any(|(marked, markers)| *marked == stack && context.has_any(markers));
     let is_said =
         |stack| [cause.stack, commanded, file].contains(&Some(stack)) || file.is_none() && hinted == Some(stack);
-    match Stack::ALL
-        .iter()
-        .rev()
-        .max_by_key(|stack| votes[**stack as usize])
-        .filter(|stack| votes[**stack as usize] > 0)
-    {
-        Some(Node) if is_said(Typescript) => Typescript,
-        Some(C) if is_said(Cpp) || marked(Cpp) => Cpp,
-        Some(stack) => *stack,
-        None => Unknown,
+    match votes.winner() {
+        Node if is_said(Typescript) => Typescript,
+        C if is_said(Cpp) || is_marked(Cpp) => Cpp,
+        stack => stack,
     }
 }
 
@@ -128,7 +134,8 @@ pub fn of_program(word: &str) -> Option<Stack> {
     }
 }
 
-/// The stack of the last command that has one. A program that is missing was never run.
+/// The stack of the last command that has one, with a language going before a tool that serves any. A program that is
+/// missing was never run.
 fn of_commands(commands: &[Command], missing: Option<&str>) -> Option<Stack> {
     let stacks =
         commands.iter().filter(|command| !missing.is_some_and(|name| command.goes_by(name))).filter_map(|command| {

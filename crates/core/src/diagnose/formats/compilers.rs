@@ -17,6 +17,7 @@ pub fn read(lines: &[Line<'_>], at: usize) -> Option<Cause> {
 fn positioned(lines: &[Line<'_>], at: usize) -> Option<Cause> {
     const ERROR: &[&str] =
         &["error: ", "fatal error: ", "ERROR: ", "Error: ", "error - ", "[error] ", "E: ", "F: ", "*** "];
+    const ERROR_BEFORE_CODE: &[&str] = &["error ", "error[", "fatal error "];
     const ASIDE: &[&str] = &["note:", "Note:", "in ", "In ", "required ", "NOTICE:", "info", "help:", "+0x", "at "];
     let line = &lines[at];
     let labelled = line.text.strip_any(&["e: ", "vet: ", "ERROR: ", "Error: ", "error: "]);
@@ -26,9 +27,8 @@ fn positioned(lines: &[Line<'_>], at: usize) -> Option<Cause> {
     }
     let stack = stack::of_file(path);
     let first = rest.split([' ', ':', '/']).next().unwrap_or(rest);
-    let (rank, message) = if let Some(message) = rest.strip_any(ERROR) {
-        (Rank::Diagnostic, message)
-    } else if let Some(message) = rest.strip_any(&["error ", "error[", "fatal error "]) {
+    let after_error = rest.strip_any(ERROR).or_else(|| rest.strip_any(ERROR_BEFORE_CODE));
+    let (rank, message) = if let Some(message) = after_error {
         (Rank::Diagnostic, message)
     } else if line.tag == Tag::Aside || first.ends_with_any(&["warning", "Warning", "WARNING"]) {
         (Rank::Mention, rest)
@@ -36,10 +36,8 @@ fn positioned(lines: &[Line<'_>], at: usize) -> Option<Cause> {
         (Rank::Diagnostic, rest)
     } else if stack == Some(Stack::Go) && line.indent == 0 {
         // The compiler gives a column; the `log` package and a search of the source do not.
-        (
-            if line.text[path.len()..].before(" ").matches(':').count() == 3 { Rank::Diagnostic } else { Rank::Phrase },
-            rest,
-        )
+        let has_column = line.text[path.len()..].before(" ").matches(':').count() == 3;
+        (if has_column { Rank::Diagnostic } else { Rank::Phrase }, rest)
     } else if is_code(first) || rest.starts_with_any(&["C: ", "W: "]) {
         (Rank::Message, rest)
     } else {
@@ -68,8 +66,8 @@ fn with_symbol(cause: Cause, lines: &[Line<'_>]) -> Cause {
 fn unwrapped_mypy(cause: Cause, lines: &[Line<'_>]) -> Cause {
     let at = cause.at;
     let ends = |text: &str| text.ends_with(']') && (text.contains("  [") || text.starts_with('['));
-    let wrapped = following(lines, at, 5).take_while(|(_, line)| line.indent == 0 && located(line.text).is_none());
-    match wrapped.into_iter().find(|(_, line)| ends(line.text)).filter(|_| !ends(lines[at].text)) {
+    let mut wrapped = following(lines, at, 5).take_while(|(_, line)| line.indent == 0 && located(line.text).is_none());
+    match wrapped.find(|(_, line)| ends(line.text)).filter(|_| !ends(lines[at].text)) {
         Some((end, _)) => (at + 1..=end).fold(cause, |cause, index| cause.continued(index, lines[index].text)),
         None => cause,
     }

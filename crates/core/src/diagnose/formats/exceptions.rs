@@ -7,8 +7,20 @@ use crate::diagnose::Stack;
 use crate::diagnose::cause::{Cause, Rank};
 
 const CAUSED_BY: &[&str] = &["Caused by: ", "[cause]: ", "cause: ", "---> ", "[errors]: "];
-const DIRECT_CAUSE: &str = "The above exception was the direct cause";
-const DURING_HANDLING: &str = "During handling of the above exception";
+
+/// How Python says that one exception led to the next.
+#[derive(Clone, Copy)]
+pub enum Link {
+    DirectCause,
+    DuringHandling,
+}
+
+/// Where the frames of a Python traceback end.
+enum TracebackEnd {
+    Exception(usize),
+    /// With the last line that is left of it.
+    CutShort(usize),
+}
 
 /// The exception in a line, without what announces it.
 pub fn thrown(line: &str) -> Option<&str> {
@@ -22,12 +34,10 @@ pub fn thrown(line: &str) -> Option<&str> {
     };
     let name = class_name(text);
     let rest = &text[name.len()..];
-    let shaped = rest.is_empty()
-        || rest.starts_with(": ")
-        || rest == ":"
-        || rest.starts_with_any(&[" [", " ("]) && rest.has_any(&["]: ", "): "]);
-    (shaped && (name.ends_with_any(ENDINGS) || rest.starts_with(": ") && name.has_any(&[".exceptions.", ".errors."])))
-        .then_some(text)
+    let has_a_code = rest.starts_with_any(&[" [", " ("]) && rest.has_any(&["]: ", "): "]);
+    let has_the_form = rest.is_empty() || rest == ":" || rest.starts_with(": ") || has_a_code;
+    let is_of_a_module_of_errors = || rest.starts_with(": ") && name.has_any(&[".exceptions.", ".errors."]);
+    (has_the_form && (name.ends_with_any(ENDINGS) || is_of_a_module_of_errors())).then_some(text)
 }
 
 fn class_name(text: &str) -> &str {
@@ -77,29 +87,31 @@ pub fn python_traceback(lines: &[Line<'_>], at: usize) -> Option<Cause> {
         return None;
     }
     let cause = match end_of_frames(lines, at) {
-        Ok(end) if thrown(lines[end].text).is_none() => root_of_chain(lines, end).citing(at),
-        Ok(end) => root_of_chain(lines, end),
-        Err(end) => Cause::line(Rank::Wrapper, lines, at).through(end),
+        TracebackEnd::Exception(end) if thrown(lines[end].text).is_none() => root_of_chain(lines, end).citing(at),
+        TracebackEnd::Exception(end) => root_of_chain(lines, end),
+        TracebackEnd::CutShort(end) => Cause::line(Rank::Wrapper, lines, at).through(end),
     };
     Some(cause.of(Stack::Python))
 }
 
-/// The exception below the frame at `at`, or else the last line of a traceback that was cut short.
-fn end_of_frames(lines: &[Line<'_>], at: usize) -> Result<usize, usize> {
+fn end_of_frames(lines: &[Line<'_>], at: usize) -> TracebackEnd {
     let ends = |line: &Line<'_>| {
         (line.indent < lines[at].indent || lines[at].indent == 0 && thrown(line.text).is_some())
             && !line.text.starts_with_any(&["[...", "...", "[Previous line"])
     };
-    let (end, line) = following(lines, at, usize::MAX).find(|(_, line)| ends(line)).ok_or(lines.len() - 1)?;
+    let Some((end, line)) = following(lines, at, usize::MAX).find(|(_, line)| ends(line)) else {
+        return TracebackEnd::CutShort(lines.len() - 1);
+    };
     let name = class_name(line.text);
     let rest = &line.text[name.len()..];
-    if !name.is_empty() && (rest.is_empty() || rest.starts_with(':')) { Ok(end) } else { Err(end - 1) }
+    let names_a_class = !name.is_empty() && (rest.is_empty() || rest.starts_with(':'));
+    if names_a_class { TracebackEnd::Exception(end) } else { TracebackEnd::CutShort(end - 1) }
 }
 
 pub fn root_of_chain(lines: &[Line<'_>], at: usize) -> Cause {
     let (mut root, mut last) = (at, at);
-    while let Some((next, direct)) = python_successor(lines, last) {
-        if !explains_successor(unqualified(lines[root].text), direct) {
+    while let Some((next, link)) = python_successor(lines, last) {
+        if !explains_successor(unqualified(lines[root].text), link) {
             root = next;
         }
         last = next;
@@ -114,28 +126,37 @@ pub fn root_of_chain(lines: &[Line<'_>], at: usize) -> Cause {
 }
 
 /// Python prints the earlier exception first. It is the root unless it only steered the code that raised the next.
-pub fn explains_successor(exception: &str, direct: bool) -> bool {
-    if direct {
-        // A library asks for a private attribute to learn whether it was given one of its own objects.
-        let is_probe = exception.contains("object has no attribute '_");
-        exception.contains(": ")
-            && !is_probe
-            && !exception.starts_with_any(&["KeyError", "StopIteration", "IndexError"])
-    } else {
-        exception.has_any(&["[Errno ", "[WinError ", "No module named", "cannot import name", "[SSL", "timed out"])
+pub fn explains_successor(exception: &str, link: Link) -> bool {
+    match link {
+        Link::DirectCause => {
+            // A library asks for a private attribute to learn whether it was given one of its own objects.
+            let is_probe = exception.contains("object has no attribute '_");
+            let is_a_lookup = exception.starts_with_any(&["KeyError", "StopIteration", "IndexError"]);
+            exception.contains(": ") && !is_probe && !is_a_lookup
+        }
+        Link::DuringHandling => {
+            exception.has_any(&["[Errno ", "[WinError ", "No module named", "cannot import name", "[SSL", "timed out"])
+        }
     }
 }
 
-pub fn chain_link(line: &str) -> Option<bool> {
-    line.starts_with_any(&[DIRECT_CAUSE, DURING_HANDLING]).then(|| line.starts_with(DIRECT_CAUSE))
+pub fn chain_link(line: &str) -> Option<Link> {
+    if line.starts_with("The above exception was the direct cause") {
+        Some(Link::DirectCause)
+    } else {
+        line.starts_with("During handling of the above exception").then_some(Link::DuringHandling)
+    }
 }
 
-fn python_successor(lines: &[Line<'_>], at: usize) -> Option<(usize, bool)> {
-    let (link, direct) = following(lines, at, 8)
+fn python_successor(lines: &[Line<'_>], at: usize) -> Option<(usize, Link)> {
+    let (link_at, link) = following(lines, at, 8)
         .take_while(|(_, line)| !line.text.starts_with("Traceback"))
         .find_map(|(index, line)| Some((index, chain_link(line.text)?)))?;
-    let (frame, _) = following(lines, link, 2).find(|(_, line)| line.text.starts_with("File \""))?;
-    Some((end_of_frames(lines, frame).ok()?, direct))
+    let (frame, _) = following(lines, link_at, 2).find(|(_, line)| line.text.starts_with("File \""))?;
+    match end_of_frames(lines, frame) {
+        TracebackEnd::Exception(next) => Some((next, link)),
+        TracebackEnd::CutShort(_) => None,
+    }
 }
 
 /// Java, JavaScript and .NET print the cause below the exception that wraps it.
@@ -167,25 +188,14 @@ pub fn single(lines: &[Line<'_>], at: usize) -> Cause {
     if text_at(lines, at + 1) == "Remainder of file ignored" {
         return Cause { vague: true, ..Cause::new(Rank::LastLine, lines, at, message) };
     }
-    if let Some((index, next)) = following(lines, at, 1).next() {
+    if let Some(next) = lines.get(at + 1) {
         let goes_on = message.ends_with(':') || message.has_any(&[" validation error for ", " validation errors for "]);
         if goes_on && !next.is_frame() && !next.text.starts_with(['=', '_']) {
-            cause = cause.continued(index, next.text);
-            // Prisma quotes the call before it says what was wrong with it.
-            if next.text.starts_with("Invalid `") {
-                let report = following(lines, index, 12).take_while(|(_, line)| !line.is_frame());
-                if let Some((last, line)) = report.last() {
-                    cause = cause.continued(last, line.text);
-                }
-            }
-            // RSpec prints Ruby's class on a line of its own.
-            if next.text.starts_with("cannot load such file") {
-                cause.message = next.text.to_owned();
-            }
+            cause = with_next_line(cause, lines);
         } else if message.contains("Error: while ") {
             cause = with_yaml_problem(cause, lines);
         } else if let Some(frame) = next.text.strip_prefix("at ").filter(|_| names_nothing(message)) {
-            cause = cause.detailed(index, frame.before("("));
+            cause = cause.detailed(at + 1, frame.before("("));
         } else if class_name(message) == "Error" {
             cause.evidence.extend(following(lines, at, 12).find(|(_, line)| line.is_frame()).map(|(index, _)| index));
         }
@@ -194,6 +204,22 @@ pub fn single(lines: &[Line<'_>], at: usize) -> Cause {
         cause = with_python_source(cause, lines);
     }
     cause.stack = stack_of(exception);
+    cause
+}
+
+fn with_next_line(cause: Cause, lines: &[Line<'_>]) -> Cause {
+    let (index, next) = (cause.at + 1, text_at(lines, cause.at + 1));
+    let cause = cause.continued(index, next);
+    // RSpec prints Ruby's class on a line of its own.
+    if next.starts_with("cannot load such file") {
+        return Cause { message: next.to_owned(), ..cause };
+    }
+    // Prisma quotes the call before it says what was wrong with it.
+    if next.starts_with("Invalid `")
+        && let Some((last, line)) = following(lines, index, 12).take_while(|(_, line)| !line.is_frame()).last()
+    {
+        return cause.continued(last, line.text);
+    }
     cause
 }
 

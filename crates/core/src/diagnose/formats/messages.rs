@@ -92,20 +92,30 @@ fn git(lines: &[Line<'_>], at: usize) -> Option<Cause> {
 
 fn database(lines: &[Line<'_>], at: usize) -> Option<Cause> {
     let text = lines[at].text;
-    let sqlite = ["Parse error", "Runtime error", "Error: near line ", "Error: in prepare, ", "Error: stepping, "];
     let message = if let Some(rest) = text.strip_prefix("psql:") {
         rest.after("FATAL: ").or_else(|| rest.after("ERROR: ")).or_else(|| rest.after("error: "))?
-    } else if let Some(rest) = text.strip_any(&["ERROR:  ", "FATAL:  "]) {
-        rest
-    } else if let Some(rest) = text.strip_any(&sqlite) {
-        let rest = rest.strip_prefix(" near line ").unwrap_or(rest);
-        let rest = rest.after_number().unwrap_or(rest);
-        let message = if text.starts_with("Error") { rest.trim_start_matches(": ") } else { rest.strip_prefix(": ")? };
-        message.rsplit_once(" (").filter(|(_, code)| code.after_number() == Some(")")).map_or(message, |(text, _)| text)
     } else {
-        text.strip_prefix("ERROR ")?.after_number()?.strip_prefix(" (")?.after(": ")?
+        let from_postgres = text.strip_any(&["ERROR:  ", "FATAL:  "]);
+        from_postgres.or_else(|| sqlite(text)).or_else(|| mysql(text))?
     };
     Some(Cause::new(Rank::Message, lines, at, message).of(Stack::Sql))
+}
+
+/// `Parse error near line 3: message (19)`, or from older versions `Error: in prepare, message (1)`.
+fn sqlite(text: &str) -> Option<&str> {
+    const LEADS: &[&str] =
+        &["Parse error", "Runtime error", "Error: near line ", "Error: in prepare, ", "Error: stepping, "];
+    let rest = text.strip_any(LEADS)?;
+    let rest = rest.strip_prefix(" near line ").unwrap_or(rest);
+    let rest = rest.after_number().unwrap_or(rest);
+    let message = if text.starts_with("Error") { rest.trim_start_matches(": ") } else { rest.strip_prefix(": ")? };
+    let before_code = message.rsplit_once(" (").filter(|(_, code)| code.after_number() == Some(")"));
+    Some(before_code.map_or(message, |(text, _)| text))
+}
+
+/// `ERROR 1146 (42S02) at line 1: message`
+fn mysql(text: &str) -> Option<&str> {
+    text.strip_prefix("ERROR ")?.after_number()?.strip_prefix(" (")?.after(": ")
 }
 
 /// A structured log line: `time=… level=error msg="…"`.

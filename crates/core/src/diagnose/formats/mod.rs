@@ -27,7 +27,7 @@ mod translated;
 mod uv;
 mod wrappers;
 
-pub use self::shells::is_cmdlet;
+pub use self::shells::{NO_SUCH_COMMAND, is_cmdlet};
 use super::cause::{Cause, Rank};
 use super::site;
 use crate::base::lines::Line;

@@ -27,8 +27,8 @@ fn section(lines: &[Line<'_>], at: usize) -> Cause {
     for (index, line) in following(lines, at, LONGEST_SECTION).take_while(|(_, line)| !ends_section(line.text)) {
         link = chain_link(line.text).or(link);
         if line.tag == Tag::Pytest
-            && let Some(direct) = link.take()
-            && !explains_successor(unqualified(lines[root].text), direct)
+            && let Some(link) = link.take()
+            && !explains_successor(unqualified(lines[root].text), link)
         {
             root = exception_in_block(lines, index);
         }

@@ -1,4 +1,4 @@
-//! Crashes that are not written as `Name: message`: Rust, Go, Ruby, PHP and C++.
+//! Crashes that are not written as `Name: message`: Rust, Go, Ruby, PHP, C, C++, and Node's full heap.
 
 use super::exceptions::unqualified;
 use super::{following, text_at};
@@ -12,7 +12,7 @@ pub fn read(lines: &[Line<'_>], at: usize) -> Option<Cause> {
         .or_else(|| go(lines, at))
         .or_else(|| ruby(lines, at))
         .or_else(|| php(lines, at))
-        .or_else(|| other(lines, at))
+        .or_else(|| aborted(lines, at))
 }
 
 fn rust(lines: &[Line<'_>], at: usize) -> Option<Cause> {
@@ -90,7 +90,7 @@ fn php(lines: &[Line<'_>], at: usize) -> Option<Cause> {
     Some(Cause::new(rank, lines, at, message.before(" (include_path=").before(", called in ")).of(Stack::Php))
 }
 
-fn other(lines: &[Line<'_>], at: usize) -> Option<Cause> {
+fn aborted(lines: &[Line<'_>], at: usize) -> Option<Cause> {
     let text = lines[at].text;
     if text.starts_with("terminate called ") {
         let cause = Cause::line(Rank::Crash, lines, at).of(Stack::Cpp);

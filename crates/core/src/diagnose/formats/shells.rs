@@ -8,9 +8,12 @@ use crate::diagnose::cause::{Cause, Rank};
 
 const SHELLS: &[&str] = &["sh", "bash", "zsh", "dash", "ksh", "ash", "fish", "(eval)", "env"];
 
+/// The message for a missing program is this, and then its name.
+pub const NO_SUCH_COMMAND: &str = "command not found";
+
 /// Each complaint as it is fingerprinted, and the other ways to say it.
 const COMPLAINTS: &[(&str, &[&str])] = &[
-    ("command not found", &["not found", "Unknown command"]),
+    (NO_SUCH_COMMAND, &["not found", "Unknown command"]),
     ("permission denied", &[]),
     ("no such file or directory", &["No such file", "Directory nonexistent"]),
     ("unbound variable", &["parameter not set"]),
@@ -19,19 +22,13 @@ const COMPLAINTS: &[(&str, &[&str])] = &[
 ];
 
 pub fn read(lines: &[Line<'_>], at: usize) -> Option<Cause> {
-    posix(lines, at).or_else(|| powershell(lines, at))
+    sh_or_cmd(lines, at).or_else(|| powershell(lines, at))
 }
 
-fn posix(lines: &[Line<'_>], at: usize) -> Option<Cause> {
+fn sh_or_cmd(lines: &[Line<'_>], at: usize) -> Option<Cause> {
     let text = lines[at].text;
-    if let Some(program) = text.strip_suffix("' is not recognized as an internal or external command,") {
-        return Some(Cause::new(Rank::Message, lines, at, &format!("command not found {program}")).of(Stack::Shell));
-    }
-    // zsh signs with the name of the function that it was running.
-    if let Some((speaker, program)) = text.split_once(": command not found: ")
-        && !speaker.contains(' ')
-    {
-        return Some(Cause::new(Rank::Message, lines, at, &format!("command not found {program}")).of(Stack::Shell));
+    if let Some(program) = missing_in_cmd(text).or_else(|| missing_in_zsh(text)) {
+        return Some(Cause::new(Rank::Message, lines, at, &format!("{NO_SUCH_COMMAND} {program}")).of(Stack::Shell));
     }
     let message = without_shell(text)?;
     if message.starts_with("warning:") || message.has_any(&["job control", "terminal process group"]) {
@@ -44,20 +41,33 @@ fn posix(lines: &[Line<'_>], at: usize) -> Option<Cause> {
     Some(Cause::new(Rank::Message, lines, at, &common_wording(message)).of(Stack::Shell))
 }
 
+fn missing_in_cmd(text: &str) -> Option<&str> {
+    text.strip_suffix("' is not recognized as an internal or external command,")
+}
+
+/// zsh signs with the name of the function that it was running.
+fn missing_in_zsh(text: &str) -> Option<&str> {
+    let (speaker, program) = text.split_once(": command not found: ")?;
+    (!speaker.contains(' ')).then_some(program)
+}
+
 /// After `bash: line 1: `, `sh: 1: `, `zsh:1: `, `./run.sh: line 3: ` or `(eval):cd:1: `.
 fn without_shell(text: &str) -> Option<&str> {
-    let (speaker, mut rest) = text.split_once(": ")?;
+    let (speaker, rest) = text.split_once(": ")?;
     let name = speaker.before(":").base_name().trim_start_matches('-');
-    let mut known = SHELLS.contains(&name) || name.ends_with_any(&[".sh", ".zsh"]) && !name.contains(' ');
-    rest = rest.strip_any(&["-c: ", "eval: "]).unwrap_or(rest);
-    if let Some(after) =
-        rest.strip_prefix("line ").unwrap_or(rest).after_number().and_then(|rest| rest.strip_prefix(": "))
-    {
-        known |= !speaker.contains(' ')
-            && (name.extension().is_none() && speaker.contains('/') || after.ends_with("not found"));
-        rest = after;
+    let rest = rest.strip_any(&["-c: ", "eval: "]).unwrap_or(rest);
+    let after_line_number =
+        rest.strip_prefix("line ").unwrap_or(rest).after_number().and_then(|rest| rest.strip_prefix(": "));
+    let message = after_line_number.unwrap_or(rest);
+
+    let has_a_shells_name = SHELLS.contains(&name) || name.ends_with_any(&[".sh", ".zsh"]) && !name.contains(' ');
+    let may_be_a_script = || name.extension().is_none() && speaker.contains('/') || message.ends_with("not found");
+    if has_a_shells_name || after_line_number.is_some() && !speaker.contains(' ') && may_be_a_script() {
+        Some(message.trim_start())
+    } else {
+        // Here the speaker is the missing program.
+        (message == "command not found").then_some(text)
     }
-    (known || rest == "command not found").then_some(if known { rest.trim_start() } else { text })
 }
 
 fn common_wording(message: &str) -> String {

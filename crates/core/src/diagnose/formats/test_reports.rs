@@ -12,20 +12,46 @@ struct Heading<'a> {
     stack: Option<Stack>,
     /// How many lines below the heading the reason may be.
     reach: usize,
+    wording: Wording,
+}
+
+/// What is taken for the reason below a heading.
+#[derive(PartialEq)]
+enum Wording {
+    Known,
     /// The reason follows at once, even if it has no known form.
-    plain_reason: bool,
+    Any,
+}
+
+/// Why a test failed.
+struct Reason {
+    cause: Cause,
+    /// As a failed assertion is, and a missing module is not. The test's name is then part of the identity.
+    is_peculiar_to_test: bool,
+}
+
+impl Reason {
+    fn peculiar(cause: Cause) -> Self {
+        Self { cause, is_peculiar_to_test: true }
+    }
+
+    fn general(cause: Cause) -> Self {
+        Self { cause, is_peculiar_to_test: false }
+    }
 }
 
 pub fn read(lines: &[Line<'_>], at: usize) -> Option<Cause> {
     let Some(heading) = heading(&lines[at]) else { return listed(lines, at) };
+    let is_numbered = lines[at].text.after_number().is_some();
     let body = || following(lines, at, heading.reach).take_while(|(_, line)| self::heading(line).is_none());
     let reason = body().find_map(|(index, _)| reason(lines, index)).or_else(|| {
-        let (index, line) = body().take(3).find(|(_, line)| heading.plain_reason && is_reason(line))?;
-        Some((Cause::new(Rank::Diagnostic, lines, index, located(line.text).map_or(line.text, |(_, rest)| rest)), true))
+        let (index, line) = body().take(3).find(|(_, line)| heading.wording == Wording::Any && is_reason(line))?;
+        let message = located(line.text).map_or(line.text, |(_, rest)| rest);
+        Some(Reason::peculiar(Cause::new(Rank::Diagnostic, lines, index, message)))
     });
-    let Some((mut cause, of_this_test)) = reason else {
-        let numbered = lines[at].text.after_number().is_some();
-        return (!numbered).then(|| Cause::new(Rank::Message, lines, at, heading.test));
+    let Some(Reason { mut cause, is_peculiar_to_test }) = reason else {
+        // Without a reason, a numbered line could be of any list.
+        return (!is_numbered).then(|| Cause::new(Rank::Message, lines, at, heading.test));
     };
     if cause.message.is_empty() || cause.message.ends_with(':') && cause.end == cause.at {
         let next = cause.at + 1;
@@ -37,7 +63,7 @@ pub fn read(lines: &[Line<'_>], at: usize) -> Option<Cause> {
     if whole_suite && cause.message.starts_with("SyntaxError") {
         cause = cause.detailed(at, "jest");
     }
-    if (of_this_test || cause.vague) && !whole_suite {
+    if (is_peculiar_to_test || cause.vague) && !whole_suite {
         // Summaries and other reporters leave out the class of an assertion.
         if let Some(message) =
             cause.message.after(": ").filter(|_| thrown(&cause.message).is_some() && is_assertion(&cause.message))
@@ -46,7 +72,7 @@ pub fn read(lines: &[Line<'_>], at: usize) -> Option<Cause> {
         }
         cause = Cause { vague: false, ..cause.detailed(at, method_name(heading.test)) };
         // Mocha spreads the name over several lines, and ends it with a colon.
-        if lines[at].text.after_number().is_some() && text_at(lines, cause.at - 1).ends_with(':') && cause.at - 1 > at {
+        if is_numbered && text_at(lines, cause.at - 1).ends_with(':') && cause.at - 1 > at {
             let last = cause.at - 1;
             cause = cause.detailed(last, lines[last].text);
         }
@@ -54,8 +80,7 @@ pub fn read(lines: &[Line<'_>], at: usize) -> Option<Cause> {
     Some(Cause { rank: Rank::Diagnostic, ..cause.citing(at) })
 }
 
-/// The reason in a line, and whether it is peculiar to the test, as a failed assertion is and a missing module is not.
-fn reason(lines: &[Line<'_>], at: usize) -> Option<(Cause, bool)> {
+fn reason(lines: &[Line<'_>], at: usize) -> Option<Reason> {
     const ASSERTIONS: &[&str] = &[
         "expect(",
         "Failed asserting",
@@ -71,16 +96,16 @@ fn reason(lines: &[Line<'_>], at: usize) -> Option<(Cause, bool)> {
         return Some(rspec(lines, at));
     }
     if text.starts_with_any(ASSERTIONS) {
-        return Some((Cause::line(Rank::Diagnostic, lines, at), true));
+        return Some(Reason::peculiar(Cause::line(Rank::Diagnostic, lines, at)));
     }
     // TAP gives the reason as a YAML field, in quotes or as a block.
     if let Some(value) = text.strip_prefix("error: ").filter(|value| value.starts_with(['\'', '"', '|'])) {
         let index = if value.starts_with('|') && at + 1 < lines.len() { at + 1 } else { at };
         let message = if index == at { value } else { lines[index].text };
-        return Some((Cause::new(Rank::Diagnostic, lines, index, message).citing(at), true));
+        return Some(Reason::peculiar(Cause::new(Rank::Diagnostic, lines, index, message).citing(at)));
     }
     if text.starts_with_any(&["Cannot find module ", "Your test suite must"]) {
-        return Some((Cause::line(Rank::Diagnostic, lines, at), false));
+        return Some(Reason::general(Cause::line(Rank::Diagnostic, lines, at)));
     }
     let cause = exceptions::python_traceback(lines, at)
         .or_else(|| runtimes::read(lines, at))
@@ -88,25 +113,27 @@ fn reason(lines: &[Line<'_>], at: usize) -> Option<(Cause, bool)> {
             thrown(text).filter(|text| text.len() > "Failure:".len()).map(|_| exceptions::root_of_chain(lines, at))
         })
         .or_else(|| compilers::read(lines, at).filter(|_| text.contains(" TS")))?;
-    let peculiar = is_assertion(&cause.message) || cause.message.has_any(&["timed out", "imeout"]);
-    Some((cause, peculiar))
+    let is_peculiar_to_test = is_assertion(&cause.message) || cause.message.has_any(&["timed out", "imeout"]);
+    Some(Reason { cause, is_peculiar_to_test })
 }
 
 /// RSpec quotes the failing source, then gives the exception's class or what was expected.
-fn rspec(lines: &[Line<'_>], at: usize) -> (Cause, bool) {
+fn rspec(lines: &[Line<'_>], at: usize) -> Reason {
     let below = || following(lines, at, 8).take_while(|(_, line)| !line.text.starts_with("# "));
-    let raised = below().find(|(_, line)| line.text.ends_with(':') && !line.text.contains(' ') && line.text != "Diff:");
-    let (cause, peculiar) = match raised.or_else(|| below().find(|(_, line)| line.text.starts_with("expected"))) {
-        Some((index, line)) => {
-            let cause = Cause::line(Rank::Diagnostic, lines, index);
-            let next = text_at(lines, index + 1);
-            let goes_on = next.starts_with("got:") || line.text.ends_with(':') && !next.is_empty();
-            let cause = if goes_on { cause.continued(index + 1, next) } else { cause };
-            (if raised.is_some() { Cause { message: next.to_owned(), ..cause } } else { cause }, raised.is_none())
-        }
-        None => (Cause::line(Rank::Diagnostic, lines, at), true),
+    let starting_at = |index: usize| {
+        let (cause, next) = (Cause::line(Rank::Diagnostic, lines, index), text_at(lines, index + 1));
+        let goes_on = next.starts_with("got:") || lines[index].text.ends_with(':') && !next.is_empty();
+        let cause = if goes_on { cause.continued(index + 1, next) } else { cause };
+        cause.citing(at).of(Stack::Ruby)
     };
-    (cause.citing(at).of(Stack::Ruby), peculiar)
+    let is_class = |text: &str| text.ends_with(':') && !text.contains(' ') && text != "Diff:";
+    if let Some((class, _)) = below().find(|(_, line)| is_class(line.text)) {
+        return Reason::general(Cause { message: text_at(lines, class + 1).to_owned(), ..starting_at(class) });
+    }
+    Reason::peculiar(match below().find(|(_, line)| line.text.starts_with("expected")) {
+        Some((expectation, _)) => starting_at(expectation),
+        None => Cause::line(Rank::Diagnostic, lines, at).citing(at).of(Stack::Ruby),
+    })
 }
 
 /// JUnit's runners write one test as `adds(shop.CartTest)` or as `shop.CartTest.adds`.
@@ -123,39 +150,39 @@ fn is_reason(line: &Line<'_>) -> bool {
 
 fn heading<'a>(line: &Line<'a>) -> Option<Heading<'a>> {
     let text = line.text;
-    let found = |test, stack, reach, plain_reason| Some(Heading { test, stack, reach, plain_reason });
+    let found = |test, stack, reach, wording| Some(Heading { test, stack, reach, wording });
     if let Some(test) = text.strip_prefix("● ") {
         let other = test.starts_with_any(&["Console", "Deprecation", "Validation"]) || test.contains(".service");
-        return if other { None } else { found(test, Some(Stack::Node), 40, true) };
+        return if other { None } else { found(test, Some(Stack::Node), 40, Wording::Any) };
     }
     if let Some(test) = text.strip_prefix("not ok ").filter(|test| !test.has_any(&["# TODO", "# SKIP"])) {
-        return found(test.after_number().unwrap_or(test).trim_start_matches([' ', '-']), None, 8, false);
+        return found(test.after_number().unwrap_or(test).trim_start_matches([' ', '-']), None, 8, Wording::Known);
     }
     if let Some(test) = text.strip_prefix("FAIL  ") {
-        return found(test.after(" > ").unwrap_or(test.before(" [")), Some(Stack::Node), 2, false);
+        return found(test.after(" > ").unwrap_or(test.before(" [")), Some(Stack::Node), 2, Wording::Known);
     }
     if let Some(test) = text.strip_any(&["FAIL: ", "ERROR: "])
         && (test.starts_with("test") && !test.before(" (").contains(' ') || test.ends_with("._FailedTest)"))
     {
-        return found(test.before(" ("), Some(Stack::Python), 8, false);
+        return found(test.before(" ("), Some(Stack::Python), 8, Wording::Known);
     }
     if let Some(test) = text.strip_prefix("Failed ").filter(|test| test.ends_with("s]")) {
-        return found(test.before(" ["), Some(Stack::Dotnet), 3, true);
+        return found(test.before(" ["), Some(Stack::Dotnet), 3, Wording::Any);
     }
     if let Some(test) = text.strip_any(&["[-] ", "✖ "]).filter(|test| test.ends_with("ms)")) {
-        return found(test.rsplit_once(' ').map_or(test, |(name, _)| name), None, 2, false);
+        return found(test.rsplit_once(' ').map_or(test, |(name, _)| name), None, 2, Wording::Known);
     }
     if let Some(test) = text.after_number().and_then(|rest| rest.strip_prefix(") ")) {
-        return found(test, None, 6, false);
+        return found(test, None, 6, Wording::Known);
     }
     if text.ends_with_any(&["<<< FAILURE!", "<<< ERROR!"]) && !text.starts_with("Tests run") {
-        return found(text.before(" "), Some(Stack::Java), 3, true);
+        return found(text.before(" "), Some(Stack::Java), 3, Wording::Any);
     }
     if let Some(test) = text.strip_suffix(" FAILED").filter(|test| test.contains(" > ")) {
-        return found(test, Some(Stack::Java), 2, true);
+        return found(test, Some(Stack::Java), 2, Wording::Any);
     }
     let test = text.strip_suffix(" *** FAILED ***")?;
-    found(test, Some(Stack::Java), 1, true)
+    found(test, Some(Stack::Java), 1, Wording::Any)
 }
 
 /// A test that is only named as failed, in a list or a progress line.

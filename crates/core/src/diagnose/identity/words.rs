@@ -1,45 +1,8 @@
-//! Reduces a cause to the words that stay the same from one machine and run to the next.
+//! Reduces a text to the words that stay the same from one machine and run to the next.
 
-use sha2::{Digest, Sha256};
-
-use super::cause::Cause;
-use super::{caches, excerpt};
 use crate::base::paths;
 use crate::base::scan::{Scan, is_word};
 use crate::redact::personal;
-
-/// Short enough to be its own excerpt.
-const LONGEST: usize = 500;
-
-/// What follows is advice or circumstance, which changes with the tool's version and the surrounding code.
-const AFTERTHOUGHTS: &[&str] = &[
-    ". Did you mean",
-    "; did you mean",
-    " Did you mean",
-    " (did you mean",
-    ". Did you forget",
-    " Do you need to install",
-    " imported from ",
-    " (from versions",
-    " (first use in",
-    " [-W",
-    " (are you missing",
-    " (Caused by",
-    "; to add it",
-    " (got '",
-    " (most likely due",
-    ". Perhaps you",
-    " is not recognized as",
-    ", needed by",
-    " in locally installed",
-    " or its corresponding type",
-    " (tried to allocate",
-    " (consider renaming",
-    " (unknown location",
-    " while calling a Python",
-    " (line ",
-    " or .bundle/",
-];
 
 /// Wordings that differ between versions of a tool.
 const SYNONYMS: &[(&str, &str)] = &[
@@ -56,108 +19,47 @@ const SYNONYMS: &[(&str, &str)] = &[
     ("::1:", "127.0.0.1:"),
 ];
 
-/// Faults of the surroundings, which are the same whichever program met them and whatever it was doing.
-const WHOLE_FAULTS: &[&[&str]] = &[
-    &["Cannot connect to the Docker daemon", "failed to connect to the docker API"],
-    &["denied while trying to connect to the Docker daemon", "denied while trying to connect to the docker API"],
-    &["not a git repository"],
-    &["detected dubious ownership"],
-    &["Permission denied (publickey"],
-    &["Segmentation fault", "segmentation fault"],
-    &["no matches found: "],
+/// In such a message, even a path with no extension is what the fault is about.
+const ABOUT_A_FILE: &[&str] = &[
+    "o such file",
+    "ot found",
+    "annot find",
+    "ermission denied",
+    "not exist",
+    "ENOENT",
+    "EACCES",
+    "a directory",
+    "NotFound",
+    "NoSuchFile",
+    "ould not find",
+    "annot load",
+    "annot access",
+    "File exists",
+    "not empty",
+    "Read-only",
+    "not permitted",
+    "GET /",
+    "POST /",
 ];
 
 /// Another service is another fault, while a development server's port is chance.
 const SERVICE_PORTS: &[&str] = &["22", "1433", "3306", "5432", "5672", "6379", "9092", "9200", "11211", "27017"];
 
-pub fn of(cause: &Cause) -> String {
-    if let Some(identity) = cause.key_line.strip_prefix(excerpt::IDENTITY_MARK) {
-        return identity.to_owned();
-    }
-    if let Some(wordings) =
-        WHOLE_FAULTS.iter().find(|wordings| cause.detail.is_empty() && cause.message.has_any(wordings))
-    {
-        return wordings[0].trim_end().to_owned();
-    }
-    if let Some(identity) = caches::denied(&cause.key_line) {
-        return identity.first_bytes(LONGEST).to_owned();
-    }
-    let message = cause.message.trim_start_matches("Error: ");
-    let message = AFTERTHOUGHTS.iter().fold(message, |text, mark| text.before(mark));
-    let message = message.after(": error while loading shared libraries: ").unwrap_or(message);
-    let message = if message.contains("cannot import name") { message.before(" (") } else { message };
-    // Ruby shows the receiver with all its fields.
-    let message = if message.contains("#<") { message.before(" @") } else { message };
-    // MSBuild appends the project.
-    let message = message
-        .rsplit_once(" [")
-        .filter(|(_, last)| last.has_any(&["proj]", "proj::"]))
-        .map_or(message, |(text, _)| text);
-    let mut identity = stable_words(message, false);
-    if cause.in_isolated_build {
-        identity.insert_str(0, "isolated build ");
-    }
-    identity.truncate(identity.floor_char_boundary(LONGEST - 150));
-    if !cause.detail.is_empty() {
-        identity.push(' ');
-        identity.push_str(&stable_words(&cause.detail, true));
-    }
-    identity.first_bytes(LONGEST).trim().to_owned()
+/// In a message they are mostly counts and positions. In a detail they tell `test 1` from `test 2`.
+#[derive(Clone, Copy, PartialEq)]
+pub enum SmallNumbers {
+    Masked,
+    Kept,
 }
 
-pub fn fingerprint(identity: &str) -> String {
-    let digest = Sha256::digest(identity.as_bytes());
-    format!("{:016x}", digest[..8].iter().fold(0, |number, byte| number << 8 | u64::from(*byte)))
-}
-
-/// A parser says this of any program that printed nothing, whatever stopped it.
-pub fn only_misses_input(key_line: &str) -> bool {
-    key_line.has_any(&[
-        "JSON Parse error: Unexpected EOF",
-        "nexpected end of JSON input",
-        "Expecting value: line 1 column 1 ",
-    ])
-}
-
-/// Whether every word could be said of any failure.
-pub fn says_nothing(identity: &str) -> bool {
-    const EMPTY: &str = "assertionerror assertionfailederror assertion assert error errors exception runtimeerror failed fail \
-        failure false true none is not an occurred unknown exit code status command test tests expected got but was left \
-        right something went wrong with segmentation fault killed aborted core dumped";
-    let is_empty = |word: &str| {
-        word.len() < 2 || word.is_number() || EMPTY.split(' ').any(|empty| word.eq_ignore_ascii_case(empty))
-    };
-    identity.split(|c| !is_word(c)).all(is_empty)
-}
-
-fn stable_words(text: &str, keep_numbers: bool) -> String {
+pub fn stable_words(text: &str, small_numbers: SmallNumbers) -> String {
     let mut text = personal::scrub_error(text.first_bytes(1500));
     for (wording, common) in SYNONYMS {
         if text.contains(wording) {
             text = text.replace(wording, common);
         }
     }
-    let about_a_file = text.has_any(&[
-        "o such file",
-        "ot found",
-        "annot find",
-        "ermission denied",
-        "not exist",
-        "ENOENT",
-        "EACCES",
-        "a directory",
-        "NotFound",
-        "NoSuchFile",
-        "ould not find",
-        "annot load",
-        "annot access",
-        "File exists",
-        "not empty",
-        "Read-only",
-        "not permitted",
-        "GET /",
-        "POST /",
-    ]);
+    let about_a_file = text.has_any(ABOUT_A_FILE);
     let mut stable = String::with_capacity(text.len());
     let (mut rest, mut previous) = (text.as_str(), "");
     while let Some(first) = rest.chars().next() {
@@ -179,7 +81,7 @@ fn stable_words(text: &str, keep_numbers: bool) -> String {
             // The host is a mirror or a port of the day; the last part is what was asked for.
             push_masked(&mut stable, address.before("?").split_once('/').map_or("", |(_, path)| path.base_name()));
         } else if word.is_number() {
-            let is_kept = keep_numbers && word.len() < 4 || is_meaningful_number(word, previous);
+            let is_kept = small_numbers == SmallNumbers::Kept && word.len() < 4 || is_meaningful_number(word, previous);
             stable.push_str(if is_kept { word } else { "#" });
         } else {
             push_word(&mut stable, word, previous);
@@ -254,9 +156,12 @@ fn push_masked(stable: &mut String, word: &str) {
             stable.push('#');
         }
         let mut after = after.chars();
+        let separator = after.next();
         // A version or an address is one mark, however many parts it has.
-        let separator = after.next().filter(|_| !(stable.ends_with('#') && after.as_str().after_number().is_some()));
-        stable.extend(separator.map(|c| if c == '\\' { '/' } else { c }));
+        let joins_numbers = stable.ends_with('#') && after.as_str().after_number().is_some();
+        if !joins_numbers {
+            stable.extend(separator.map(|c| if c == '\\' { '/' } else { c }));
+        }
         rest = after.as_str();
     }
 }
@@ -277,5 +182,6 @@ fn stable_part(part: &str, is_dotted: bool) -> &str {
         return "";
     }
     let stem = part.trim_end_matches(|c: char| c.is_ascii_digit());
-    if part.len() - stem.len() >= 5 && stem.ends_with('_') { stem } else { part }
+    let ends_in_serial_number = part.len() - stem.len() >= 5 && stem.ends_with('_');
+    if ends_in_serial_number { stem } else { part }
 }
