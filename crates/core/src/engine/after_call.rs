@@ -15,7 +15,7 @@ use crate::learn::{Insight, MetError, Sighting};
 use crate::memory::session::Job;
 use crate::memory::{Memory, Tally};
 use crate::redact::Redacted;
-use crate::steps::call::{is_own_call, without_own_text};
+use crate::steps::own::{is_own_call, without_own_text};
 use crate::steps::{self, CallStatus, Steps};
 
 /// How much is read of a call that passed and hides no work's status.

@@ -20,6 +20,7 @@ const REFUSALS: [&str; 13] = [
     "cannot execute",
     "bad substitution",
 ];
+const BAD_WORDS: [&str; 7] = ["error", "fail", "fatal", "exception", "not found", "cannot", "no module"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Speaker<'a> {
@@ -58,15 +59,28 @@ pub(super) fn signs_with(command: &Command, name: &str, line: &str) -> bool {
     (command.goes_by(name) || is_its_script) && (command.has(Trait::Plumbing) || states_an_error)
 }
 
+pub(super) fn sounds_bad(line: &str) -> bool {
+    line.to_ascii_lowercase().has_any(&BAD_WORDS)
+}
+
 /// Whether a program's line is only a remark.
 pub(super) fn is_harmless(line: &str) -> bool {
     line.ends_with("binary file matches") || line.has_any(&[": warning: ", ": WARNING: ", ": note: "])
 }
 
-/// Whether the line quotes one of the command's files, or of its words from the program on, less the first `skipped`.
-pub(super) fn is_named(command: &Command, skipped: usize, line: &str) -> bool {
+/// Whether the line quotes one of the command's arguments or files.
+pub(super) fn quotes_an_argument(command: &Command, line: &str) -> bool {
+    quotes_from(command, command.program_at + 1, line)
+}
+
+/// The same, or its program.
+pub(super) fn quotes_a_word(command: &Command, line: &str) -> bool {
+    quotes_from(command, command.program_at, line)
+}
+
+fn quotes_from(command: &Command, first_word: usize, line: &str) -> bool {
     let files = command.redirects.iter().map(|redirect| &redirect.file);
-    let words = command.words[command.program_at..].iter().skip(skipped).chain(files);
+    let words = command.words.iter().skip(first_word).chain(files);
     let is_name = |c: char| c.is_alphanumeric() || "_-".contains(c);
     words.map(|word| word.text.as_str()).filter(|text| (2..=line.len()).contains(&text.len())).any(|text| {
         // A plain word such as `install` or `test` turns up in any sentence, so it must be set off.

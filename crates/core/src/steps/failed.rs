@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::complaints::sounds_bad;
 use super::ownership::Owned;
 use super::reports::{self, Failing, Subject};
 use super::{Inquiry, Outcome};
@@ -89,7 +90,7 @@ impl Inquiry<'_> {
         let is_of_a_trace = |at: &usize| self.lines[*at].is_frame() || self.lines[*at].indent >= 4;
         // Python names the exception after the frames.
         let trace_end = (sign_end..limit).take_while(is_of_a_trace).last().map_or(sign_end, |last| limit.min(last + 2));
-        let last_bad = (sign_end..limit).rfind(|&at| super::blame::sounds_bad(self.lines[at].whole));
+        let last_bad = (sign_end..limit).rfind(|&at| sounds_bad(self.lines[at].whole));
         trace_end.max(last_bad.map_or(0, |last| last + 1))
     }
 

@@ -6,16 +6,19 @@
 //! no evidence.
 
 mod blame;
-pub mod call;
+mod call;
 mod complaints;
+mod crashes;
+mod culprit;
 mod echoes;
 mod failed;
+pub mod own;
 mod ownership;
 pub mod reports;
 mod signs;
 
-pub use blame::culprit_of;
 pub use call::CallStatus;
+pub use culprit::culprit_of;
 use echoes::Echoes;
 pub use failed::FailedStep;
 use ownership::Owned;
@@ -26,7 +29,10 @@ use crate::base::lines::{self, Line};
 use crate::base::text;
 use crate::command::{Command, CommandLine, Exit, Stream};
 use crate::redact::Redacted;
+use crate::shell::Joint;
 use crate::tools::{Role, Trait};
+
+const LINES_OF_A_BARE_HEAD: usize = 10;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Outcome {
@@ -146,7 +152,7 @@ impl Inquiry<'_> {
         let head = self.commands()[step..].iter().find(|command| command.has(Trait::KeepsStart));
         let count = |text: &str| text.trim_start_matches(['-', 'n']).parse::<usize>().ok();
         let most = head.and_then(|head| head.arguments().iter().find_map(|word| count(&word.text)));
-        self.output.lines().count() >= most.unwrap_or(10)
+        self.output.lines().count() >= most.unwrap_or(LINES_OF_A_BARE_HEAD)
     }
 
     /// A command that ran shows that those it waited for passed, and one that failed stops those that wait for it.
@@ -201,7 +207,7 @@ impl Inquiry<'_> {
 
     /// Some clients run every line with `pipefail`, so the start of a pipeline may have set a status too.
     fn deciders_of(&self, exit: &Exit) -> Vec<usize> {
-        let is_piped = |step: &usize| self.commands()[*step].joint == crate::shell::Joint::Pipe;
+        let is_piped = |step: &usize| self.commands()[*step].joint == Joint::Pipe;
         let pipeline = |&last: &usize| (0..=last).rev().find(|step| !is_piped(step)).unwrap_or(0)..=last;
         let mut deciders: Vec<usize> = exit.deciders.iter().flat_map(pipeline).collect();
         deciders.sort_unstable();

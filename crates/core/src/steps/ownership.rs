@@ -3,7 +3,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::complaints::{is_named, signs_with};
+use super::blame::is_answer_of;
+use super::complaints::{quotes_a_word, quotes_an_argument, signs_with};
+use super::culprit::starts_traceback;
 use super::reports::Subject;
 use super::signs::{Sign, SignKind};
 use super::{Inquiry, Outcome, is_worker};
@@ -13,7 +15,7 @@ use crate::diagnose::{self, Stack};
 use crate::shell::Joint;
 use crate::tools::{ANY_PROGRAM, Role, Tool, Trait};
 
-/// In lines.
+/// How many lines a command may take to say that it cannot show a file.
 const LONGEST_COMPLAINT: usize = 5;
 
 #[derive(Clone, Debug)]
@@ -62,10 +64,11 @@ impl Inquiry<'_> {
         for (at, sign) in signs.iter().enumerate() {
             let is_alike = |other: &usize| suitors[*other] == suitors[at] && is_same_kind(&signs[*other], sign);
             let alike: Vec<usize> = (0..signs.len()).filter(is_alike).collect();
+            let is_outdone = alike.last() != Some(&at);
             let is_one_each = sign.report().is_some() || sign.shows_pass();
-            let choice = match suitors[at][..] {
+            let (owner, sure) = match suitors[at][..] {
                 [] => continue,
-                [only] if self.is_from_an_old_log(sign, only, alike.last() != Some(&at), &voices) => continue,
+                [only] if self.is_from_an_old_log(sign, only, is_outdone, &voices) => continue,
                 [only] => (self.successor_of(only, sign, &owned, &voices).unwrap_or(only), true),
                 // Two runs of one tool, and two reports.
                 _ if is_one_each && alike.len() == suitors[at].len() => {
@@ -73,7 +76,7 @@ impl Inquiry<'_> {
                 }
                 _ => (self.likeliest(&suitors[at], sign, &owned), false),
             };
-            owned.push(Owned { sign: sign.clone(), owner: choice.0, sure: choice.1 });
+            owned.push(Owned { sign: sign.clone(), owner, sure });
         }
         without_noise(owned)
     }
@@ -195,17 +198,17 @@ impl Inquiry<'_> {
                     possible.filter(|_| sign.shows_failure())
                 }
             }
-            SignKind::Shell(_) if super::blame::is_answer_of(command, said.whole) => None,
+            SignKind::Shell(_) if is_answer_of(command, said.whole) => None,
             SignKind::Shell(name) if name.as_ref().is_some_and(|name| command.goes_by(name)) => Some(Fit::Own),
-            SignKind::Shell(_) if !beside_a_log && is_named(command, 0, said.whole) => Some(Fit::Likely),
+            SignKind::Shell(_) if !beside_a_log && quotes_a_word(command, said.whole) => Some(Fit::Likely),
             SignKind::Shell(_) | SignKind::Words => possible,
             SignKind::Program(name) if !signs_with(command, name, said.whole) => None,
-            SignKind::Program(_) => Some(if is_named(command, 1, said.whole) { Fit::Own } else { Fit::Likely }),
+            SignKind::Program(_) => Some(if quotes_an_argument(command, said.whole) { Fit::Own } else { Fit::Likely }),
             SignKind::Crash(stack) => {
                 let family = |stack| if stack == Stack::Typescript { Stack::Node } else { stack };
                 let is_of_its_stack = command.stack().map(family) == Some(*stack) && command.role != Role::Install;
                 let frame = self.lines.get(sign.lines.start + 1).map_or("", |frame| frame.text);
-                if is_of_its_stack && super::blame::starts_traceback(command, frame) {
+                if is_of_its_stack && starts_traceback(command, frame) {
                     Some(Fit::Own)
                 } else {
                     likely_if(is_of_its_stack && !beside_a_log)
