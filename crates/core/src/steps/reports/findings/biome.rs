@@ -1,7 +1,9 @@
 //! Biome: each diagnostic has a heading that ends in a heavy rule, and its severity is the mark on the next line.
 
+use super::clue::{Clue, Finding, Reading, Severity};
 use super::position::{Position, at_margin};
-use super::runs::{Clue, Finding, Reading, Repeats, Severity, end_of_details, gather, text_at};
+use super::runs::{Repeats, gather};
+use super::shapes::{end_of_details, text_at};
 use super::tally::{Finder, counted, found, found_by};
 use crate::base::lines::Line;
 use crate::base::scan::Scan;

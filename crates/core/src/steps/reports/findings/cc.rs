@@ -1,7 +1,9 @@
 //! gcc and clang, with the linker that they run. A pass is silent.
 
+use super::clue::{Clue, Finding, Reading, Severity};
 use super::position::{Position, at_margin};
-use super::runs::{Clue, Finding, Reading, Repeats, Severity, end_of_details, end_of_excerpt, gather};
+use super::runs::{Repeats, gather};
+use super::shapes::{end_of_details, end_of_excerpt};
 use super::tally::counted;
 use crate::base::lines::Line;
 use crate::base::scan::Scan;

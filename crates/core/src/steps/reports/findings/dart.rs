@@ -1,7 +1,8 @@
 //! `dart analyze` and `flutter analyze`. Whether a warning or a note fails the run depends on the tool and its flags.
 
+use super::clue::{Clue, Finding, Reading, Severity};
 use super::position::Position;
-use super::runs::{Clue, Finding, Reading, Repeats, Severity, gather};
+use super::runs::{Repeats, gather};
 use crate::base::lines::Line;
 use crate::base::scan::Scan;
 use crate::steps::reports::Reader;

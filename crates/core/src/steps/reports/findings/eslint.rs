@@ -1,7 +1,9 @@
 //! ESLint's default style, and that of `next lint`: a file's name, then a row for each problem in it.
 
+use super::clue::{Clue, Finding, Reading, Severity};
 use super::position::{Position, at_margin};
-use super::runs::{Clue, Finding, Reading, Repeats, Severity, end_of_details, gather};
+use super::runs::{Repeats, gather};
+use super::shapes::end_of_details;
 use super::tally::counted;
 use crate::base::lines::Line;
 use crate::base::scan::Scan;
@@ -64,7 +66,7 @@ fn ending<'a>(lines: &[Line<'a>], at: usize) -> Reading<'a> {
         return (fixable > 0).then_some((Clue::Failed, at + 1));
     }
     let text = at_margin(&lines[at])?;
-    let sign = if text.starts_with("ESLint found too many warnings") {
+    let clue = if text.starts_with("ESLint found too many warnings") {
         Clue::FailedByWarnings
     } else if text == "Oops! Something went wrong! :(" {
         Clue::Failed
@@ -74,5 +76,5 @@ fn ending<'a>(lines: &[Line<'a>], at: usize) -> Reading<'a> {
         let (_, kinds) = counted(text.strip_prefix("✖ ")?, "problem")?;
         Clue::Total(counted(kinds.strip_prefix(" (")?, "error")?.0)
     };
-    Some((sign, end_of_details(lines, at, is_offer_to_fix)))
+    Some((clue, end_of_details(lines, at, is_offer_to_fix)))
 }

@@ -1,8 +1,10 @@
 //! Prettier, Black and rustfmt, which name the files that they would change.
 
+use super::clue::{Clue, Finding, Reading};
 use super::position::{Position, at_margin};
-use super::ruff::PYTHON;
-use super::runs::{Clue, Finding, Reading, Repeats, end_of_details, gather, is_of_diff};
+use super::python::PYTHON;
+use super::runs::{Repeats, gather};
+use super::shapes::{end_of_details, is_of_diff};
 use super::tally::counted;
 use crate::base::lines::{Line, Tag};
 use crate::base::scan::Scan;
@@ -53,7 +55,7 @@ fn prettier<'a>(lines: &[Line<'a>], at: usize) -> Reading<'a> {
         let end = end_of_details(lines, at, |line| line.tag == Tag::Error && line.is_source());
         return Finding::error(Position::whole(file)?, Some("syntax"), message).until(end);
     }
-    let sign = match at_margin(line)? {
+    let clue = match at_margin(line)? {
         "Checking formatting..." => Clue::Aside,
         // Older versions say this even of files that it could not parse.
         "All matched files use Prettier code style!" if at > 0 && lines[at - 1].tag == Tag::Error => Clue::Failed,
@@ -61,7 +63,7 @@ fn prettier<'a>(lines: &[Line<'a>], at: usize) -> Reading<'a> {
         text if text.starts_with("Error occurred when checking code style in ") => Clue::Failed,
         _ => return None,
     };
-    Some((sign, at + 1))
+    Some((clue, at + 1))
 }
 
 fn black_file<'a>(lines: &[Line<'a>], at: usize) -> Reading<'a> {

@@ -1,7 +1,9 @@
 //! `go build`, `go vet` and golangci-lint, which all print `file.go:12:5: message`.
 
+use super::clue::{Clue, Finding, Reading};
 use super::position::{Position, at_margin};
-use super::runs::{Clue, Finding, Reading, Repeats, end_of_details, end_of_excerpt, gather, text_at};
+use super::runs::{Repeats, gather};
+use super::shapes::{end_of_details, end_of_excerpt, text_at};
 use super::tally::counted;
 use crate::base::lines::Line;
 use crate::base::scan::Scan;

@@ -1,7 +1,9 @@
 //! javac, alone and as Maven and Gradle pass it on. Both of them print each error twice.
 
+use super::clue::{Clue, Finding, Reading};
 use super::position::{Position, at_margin};
-use super::runs::{Clue, Finding, Reading, Repeats, end_of_details, end_of_excerpt, gather};
+use super::runs::{Repeats, gather};
+use super::shapes::{end_of_details, end_of_excerpt};
 use super::tally::counted;
 use crate::base::lines::{Line, Tag};
 use crate::base::scan::Scan;

@@ -1,7 +1,9 @@
 //! Kotlin's compiler, alone and as Gradle passes it on. A pass is silent.
 
+use super::clue::{Finding, Reading};
 use super::position::{Position, at_margin};
-use super::runs::{Finding, Reading, Repeats, end_of_excerpt, gather};
+use super::runs::{Repeats, gather};
+use super::shapes::end_of_excerpt;
 use crate::base::lines::Line;
 use crate::steps::reports::Reader;
 

@@ -1,9 +1,10 @@
 //! The reports of linters, type checkers, formatters and compilers.
 //!
-//! A format only says what the lines at one index mean, as a [`runs::Clue`]. [`runs`] gathers the signs into reports.
+//! A format only says what the lines at one index mean, as a [`clue::Clue`]. [`runs`] gathers the clues into reports.
 
 mod biome;
 mod cc;
+mod clue;
 mod dart;
 mod eslint;
 mod formatters;
@@ -19,6 +20,7 @@ mod rubocop;
 mod ruff;
 mod runs;
 mod rustc;
+mod shapes;
 mod shellcheck;
 mod swiftc;
 mod tally;

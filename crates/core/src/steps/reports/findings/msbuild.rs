@@ -1,7 +1,9 @@
 //! MSBuild and `dotnet build`, with the classic logger, whose summary repeats each error, and the terminal logger.
 
+use super::clue::{Clue, Finding, Reading, Severity};
 use super::position::{Position, at_margin};
-use super::runs::{Clue, Finding, Reading, Repeats, Severity, end_of_details, gather};
+use super::runs::{Repeats, gather};
+use super::shapes::end_of_details;
 use super::tally::counted;
 use crate::base::lines::Line;
 use crate::base::scan::{Scan, is_code};

@@ -1,8 +1,10 @@
 //! mypy, plain and with `--pretty`.
 
+use super::clue::{Clue, Finding, Reading};
 use super::position::{Position, at_margin};
-use super::ruff::PYTHON;
-use super::runs::{Clue, Finding, Reading, Repeats, end_of_details, gather};
+use super::python::PYTHON;
+use super::runs::{Repeats, gather};
+use super::shapes::end_of_details;
 use super::tally::found;
 use crate::base::lines::Line;
 use crate::base::scan::Scan;

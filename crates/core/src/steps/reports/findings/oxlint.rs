@@ -1,7 +1,9 @@
 //! Oxlint, in its drawn style and in the one-line style that it uses for agents.
 
+use super::clue::{Clue, Finding, Reading, Severity};
 use super::position::{Position, at_margin};
-use super::runs::{Clue, Finding, Reading, Repeats, Severity, end_of_details, gather, text_at};
+use super::runs::{Repeats, gather};
+use super::shapes::{end_of_details, text_at};
 use super::tally::{counted, found};
 use crate::base::lines::Line;
 use crate::base::scan::Scan;
@@ -60,12 +62,12 @@ fn ruled(text: &str) -> Option<(&str, &str)> {
 }
 
 fn ending<'a>(lines: &[Line<'a>], at: usize) -> Reading<'a> {
-    let sign = if at_margin(&lines[at])?.starts_with("Exceeded maximum number of warnings. Found ") {
+    let clue = if at_margin(&lines[at])?.starts_with("Exceeded maximum number of warnings. Found ") {
         Clue::FailedByWarnings
     } else {
         let (_, rest) = found(&lines[at], "warning")?;
         let (errors, ".") = counted(rest.strip_prefix(" and ")?, "error")? else { return None };
         Clue::Total(errors)
     };
-    Some((sign, end_of_details(lines, at, |line| line.text.starts_with("Finished in "))))
+    Some((clue, end_of_details(lines, at, |line| line.text.starts_with("Finished in "))))
 }

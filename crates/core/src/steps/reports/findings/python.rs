@@ -1,8 +1,9 @@
 //! Pylint and Pyright.
 
+use super::clue::{Clue, Finding, Reading, Severity};
 use super::position::{Position, at_margin};
-use super::ruff::PYTHON;
-use super::runs::{Clue, Finding, Reading, Repeats, Severity, end_of_details, gather, text_at};
+use super::runs::{Repeats, gather};
+use super::shapes::{end_of_details, text_at};
 use super::tally::counted;
 use crate::base::lines::Line;
 use crate::base::scan::is_code;
@@ -21,6 +22,8 @@ pub const PYRIGHT: Reader = Reader {
         gather(PYRIGHT.format, Repeats::AnotherRun, lines, |at| diagnostic(lines, at).or_else(|| total(lines, at)))
     },
 };
+
+pub const PYTHON: &[&str] = &["py", "pyi", "ipynb"];
 
 /// `a.py:1:0: C0114: message (symbol)`. Every kind but `I` fails the run.
 fn message<'a>(lines: &[Line<'a>], at: usize) -> Reading<'a> {

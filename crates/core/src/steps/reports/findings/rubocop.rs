@@ -1,7 +1,9 @@
 //! RuboCop. By default, an offense of any severity fails the run unless it was corrected.
 
+use super::clue::{Clue, Finding, Reading};
 use super::position::{Position, at_margin};
-use super::runs::{Clue, Finding, Reading, Repeats, end_of_excerpt, gather};
+use super::runs::{Repeats, gather};
+use super::shapes::end_of_excerpt;
 use super::tally::counted;
 use crate::base::lines::Line;
 use crate::base::scan::Scan;

@@ -1,7 +1,10 @@
 //! Ruff's linter and formatter, and flake8, whose lines Ruff's concise style copies.
 
+use super::clue::{Clue, Finding, Reading};
 use super::position::{Position, at_margin};
-use super::runs::{Clue, Finding, Reading, Repeats, end_of_details, end_of_excerpt, gather, text_at};
+use super::python::PYTHON;
+use super::runs::{Repeats, gather};
+use super::shapes::{end_of_details, end_of_excerpt, text_at};
 use super::tally::{Finder, counted, found, found_by};
 use crate::base::lines::Line;
 use crate::base::scan::{Scan, is_code};
@@ -29,8 +32,6 @@ pub const FLAKE8: Reader = Reader {
         gather(FLAKE8.format, Repeats::AnotherRun, lines, |at| concise(lines, at))
     },
 };
-
-pub const PYTHON: &[&str] = &["py", "pyi", "ipynb"];
 
 /// Whether the concise lines in this output are Ruff's. It marks fixes, quotes with backticks and has a summary.
 fn shows_ruff(lines: &[Line<'_>]) -> bool {
@@ -82,7 +83,7 @@ fn linted<'a>(lines: &[Line<'a>], at: usize) -> Reading<'a> {
         line.text.starts_with("No fixes available (")
             || line.text.starts_with("[*] ") && line.text.contains(" fixable with ")
     };
-    let sign = match at_margin(&lines[at])? {
+    let clue = match at_margin(&lines[at])? {
         "All checks passed!" => Clue::Total(0),
         "ruff failed" => Clue::Failed,
         _ if is_offer_to_fix(&lines[at]) => Clue::Failed,
@@ -91,7 +92,7 @@ fn linted<'a>(lines: &[Line<'a>], at: usize) -> Reading<'a> {
             None => Clue::Total(found_by(Finder::Ruff, lines, at)?),
         },
     };
-    Some((sign, end_of_details(lines, at, is_offer_to_fix)))
+    Some((clue, end_of_details(lines, at, is_offer_to_fix)))
 }
 
 fn formatted<'a>(lines: &[Line<'a>], at: usize) -> Reading<'a> {

@@ -3,72 +3,15 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use super::clue::{Clue, Finding, Reading, Severity};
 use super::position::{Position, at_margin};
+use super::shapes::{end_of_details, is_of_diff};
 use crate::base::lines::Line;
 use crate::base::scan::Scan;
 use crate::steps::reports::{Counts, Failing, Report, Verdict};
 
 /// After so many lines of something else, a finding is taken for another run's.
 const LONGEST_GAP: usize = 60;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Severity {
-    Error,
-    /// Fails the run only if the tool then says so.
-    Warning,
-    /// The line that would tell was cut off. The tool's count of errors may settle it.
-    Unshown,
-}
-
-pub struct Finding<'a> {
-    pub severity: Severity,
-    pub place: Position<'a>,
-    pub rule: Option<String>,
-    pub reason: String,
-}
-
-impl<'a> Finding<'a> {
-    pub fn new(severity: Severity, place: Position<'a>, rule: Option<&str>, reason: &str) -> Self {
-        Self { severity, place, rule: rule.map(str::to_owned), reason: reason.trim().to_owned() }
-    }
-
-    pub fn error(place: Position<'a>, rule: Option<&str>, reason: &str) -> Self {
-        Self::new(Severity::Error, place, rule, reason)
-    }
-
-    /// A formatter's complaint. It is about the whole file, and worded alike in every style and version.
-    pub fn unformatted(place: Position<'a>) -> Self {
-        Self::error(
-            Position { position: "", ..place },
-            Some(crate::steps::reports::UNFORMATTED),
-            "File would be reformatted",
-        )
-    }
-
-    /// It is told by the line at `at` and the lines after it, up to `end`.
-    pub fn until(self, end: usize) -> Option<(Clue<'a>, usize)> {
-        Some((Clue::Finding(self), end))
-    }
-}
-
-pub enum Clue<'a> {
-    /// The first words of a run.
-    Start,
-    /// Lines of the report that settle nothing.
-    Aside,
-    Finding(Finding<'a>),
-    /// The run fails, perhaps with a count of errors, and has more to say.
-    Failing(Option<u32>),
-    /// The last word, with the number of findings that fail the run. With none, it passed.
-    Total(u32),
-    /// The last word of a run that failed, without a count. It may follow the total.
-    Failed,
-    /// Likewise, when the tool was told to fail on warnings.
-    FailedByWarnings,
-}
-
-/// What the lines from some index on say, and the index after the last of them.
-pub type Reading<'a> = Option<(Clue<'a>, usize)>;
 
 /// What it means when the very same finding is printed again.
 #[derive(Clone, Copy, PartialEq)]
@@ -77,24 +20,6 @@ pub enum Repeats {
     SameRun,
     /// The tool shows too little of a position to tell.
     AnotherFinding,
-}
-
-/// The index after the line at `at` and the details below it.
-pub fn end_of_details<'a>(lines: &[Line<'a>], at: usize, is_detail: impl Fn(&Line<'a>) -> bool) -> usize {
-    let details = lines[at + 1..].iter().take_while(|line| is_detail(line));
-    at + 1 + details.count()
-}
-
-/// The index after the line at `at`, and after the line of source below it if that is underlined.
-pub fn end_of_excerpt(lines: &[Line<'_>], at: usize) -> usize {
-    let is_underlined =
-        lines.get(at + 2).is_some_and(Line::is_pointer) && Position::leading(lines[at + 1].text).is_none();
-    if is_underlined { at + 3 } else { at + 1 }
-}
-
-/// The text of a line, or nothing past either end.
-pub fn text_at<'a>(lines: &[Line<'a>], at: usize) -> &'a str {
-    lines.get(at).map_or("", |line| line.text)
 }
 
 pub fn gather<'a>(
@@ -112,23 +37,19 @@ pub fn gather<'a>(
             at = end_of_details(lines, at, is_of_diff);
             continue;
         }
-        let Some((sign, end)) = read(at) else {
+        let Some((clue, end)) = read(at) else {
             run.gap += if starts_another_command(line) { LONGEST_GAP } else { 1 };
             at += 1;
             continue;
         };
-        if !run.goes_on_with(&sign, repeats) {
+        if !run.goes_on_with(&clue, repeats) {
             reports.extend(std::mem::take(&mut run).report(format));
         }
-        run.add(sign, at..end, repeats);
+        run.add(clue, at..end, repeats);
         at = end;
     }
     reports.extend(run.report(format));
     reports
-}
-
-pub fn is_of_diff(line: &Line<'_>) -> bool {
-    line.whole.starts_with([' ', '+', '-']) && !line.whole.starts_with("--- ")
 }
 
 /// A script runner's echo of a command, or a heading that was echoed between two.
@@ -139,9 +60,10 @@ fn starts_another_command(line: &Line<'_>) -> bool {
 #[derive(Default)]
 struct Run<'a> {
     lines: Range<usize>,
+    /// Each with the lines that tell of it.
     findings: Vec<(Finding<'a>, Vec<Range<usize>>)>,
     /// Where each finding that has a place stands in `findings`.
-    seen: HashMap<(Position<'a>, Option<String>, String), usize>,
+    seen: HashMap<Key<'a>, usize>,
     errors: Option<u32>,
     failed: bool,
     warnings_fail: bool,
@@ -151,10 +73,10 @@ struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
-    fn goes_on_with(&self, sign: &Clue<'a>, repeats: Repeats) -> bool {
+    fn goes_on_with(&self, clue: &Clue<'a>, repeats: Repeats) -> bool {
         let passed = self.ended && !self.failed;
         self.gap < LONGEST_GAP
-            && match sign {
+            && match clue {
                 Clue::Start => false,
                 Clue::Aside => !self.ended || self.gap == 0,
                 Clue::Finding(finding) => {
@@ -167,10 +89,10 @@ impl<'a> Run<'a> {
             }
     }
 
-    fn add(&mut self, sign: Clue<'a>, lines: Range<usize>, repeats: Repeats) {
+    fn add(&mut self, clue: Clue<'a>, lines: Range<usize>, repeats: Repeats) {
         self.lines = if self.lines.is_empty() { lines.clone() } else { self.lines.start..lines.end };
         self.gap = 0;
-        match sign {
+        match clue {
             Clue::Start | Clue::Aside => {}
             Clue::Finding(finding) => self.add_finding(finding, lines, repeats),
             Clue::Failing(errors) => (self.failed, self.errors) = (true, errors.or(self.errors)),
@@ -215,8 +137,16 @@ impl<'a> Run<'a> {
     }
 }
 
-fn key<'a>(finding: &Finding<'a>) -> (Position<'a>, Option<String>, String) {
-    (finding.place, finding.rule.clone(), finding.reason.clone())
+/// What is the same when a finding is printed again.
+#[derive(PartialEq, Eq, Hash)]
+struct Key<'a> {
+    place: Position<'a>,
+    rule: Option<String>,
+    reason: String,
+}
+
+fn key<'a>(finding: &Finding<'a>) -> Key<'a> {
+    Key { place: finding.place, rule: finding.rule.clone(), reason: finding.reason.clone() }
 }
 
 fn named(Finding { place, rule, reason, .. }: Finding<'_>, lines: Vec<Range<usize>>, format: &str) -> Failing {

@@ -2,8 +2,10 @@
 
 use std::collections::HashMap;
 
+use super::clue::{Clue, Finding, Reading, Severity};
 use super::position::{Position, at_margin};
-use super::runs::{Clue, Finding, Reading, Repeats, Severity, end_of_details, gather, text_at};
+use super::runs::{Repeats, gather};
+use super::shapes::{end_of_details, text_at};
 use super::tally::counted;
 use crate::base::lines::Line;
 use crate::base::scan::Scan;
@@ -107,9 +109,9 @@ fn ending<'a>(lines: &[Line<'a>], at: usize) -> Reading<'a> {
     // Cargo says it again for each target that shares the source.
     let is_echo =
         |line: &Line<'_>| line.text.starts_with_any(FAILURES) || line.text.starts_with("warning: build failed");
-    let sign = match text.after(" due to ").and_then(|rest| counted(rest, "previous error")) {
+    let clue = match text.after(" due to ").and_then(|rest| counted(rest, "previous error")) {
         Some((errors @ 1.., _)) => Clue::Total(errors),
         _ => Clue::Failed,
     };
-    Some((sign, end_of_details(lines, at, is_echo)))
+    Some((clue, end_of_details(lines, at, is_echo)))
 }

@@ -1,7 +1,9 @@
 //! ShellCheck, in its default style and in gcc's. Whatever it reports fails the run, and a pass is silent.
 
+use super::clue::{Clue, Finding, Reading};
 use super::position::{Position, at_margin};
-use super::runs::{Clue, Finding, Reading, Repeats, end_of_details, gather};
+use super::runs::{Repeats, gather};
+use super::shapes::end_of_details;
 use crate::base::lines::Line;
 use crate::base::scan::{Scan, is_code};
 use crate::steps::reports::{Reader, Report};

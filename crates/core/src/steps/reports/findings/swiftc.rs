@@ -1,7 +1,9 @@
 //! Swift's compiler, alone and under SwiftPM or Xcode, which print an error once for each job that meets it.
 
+use super::clue::{Finding, Reading};
 use super::position::Position;
-use super::runs::{Finding, Reading, Repeats, end_of_details, end_of_excerpt, gather};
+use super::runs::{Repeats, gather};
+use super::shapes::{end_of_details, end_of_excerpt};
 use crate::base::lines::Line;
 use crate::steps::reports::Reader;
 

@@ -1,7 +1,9 @@
 //! TypeScript's compiler, plain and with `--pretty`. It prints nothing when it passes.
 
+use super::clue::{Clue, Finding, Reading};
 use super::position::{Position, at_margin};
-use super::runs::{Clue, Finding, Reading, Repeats, end_of_details, gather};
+use super::runs::{Repeats, gather};
+use super::shapes::end_of_details;
 use super::tally::{Finder, found, found_by};
 use crate::base::lines::Line;
 use crate::base::scan::{Scan, is_code};

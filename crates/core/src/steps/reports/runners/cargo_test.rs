@@ -66,7 +66,8 @@ fn read(lines: &[Line<'_>]) -> Vec<Report> {
             Some(Kind::Program) => announcements.push(at),
             Some(Kind::Running) => {
                 programs.start(at);
-                (among_successes, panics) = Default::default();
+                among_successes = None;
+                panics = HashMap::new();
             }
             Some(Kind::Passed) => programs.progress(at),
             Some(Kind::Failed(test)) => programs.fail(Mention::line(name(test), at)),

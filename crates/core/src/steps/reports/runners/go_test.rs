@@ -231,11 +231,11 @@ fn package(text: &str) -> Option<Kind<'_>> {
     let (path, rest) = columns.trim_start().split_once([' ', '\t'])?;
     let time = rest.split_whitespace().next()?;
     let has_run = time == "(cached)" || (is_duration(time) && time.contains('.'));
-    let verdict = match text.as_bytes()[0] {
-        b'o' if has_run && rest.ends_with("[no tests to run]") => Verdict::Open,
-        b'o' if has_run => Verdict::Passed,
-        b'F' if has_run || matches!(rest, "[build failed]" | "[setup failed]") => Verdict::Failed,
-        b'?' if rest.trim_start() == "[no test files]" => Verdict::Open,
+    let verdict = match &text[..text.len() - columns.len()] {
+        "ok" if has_run && rest.ends_with("[no tests to run]") => Verdict::Open,
+        "ok" if has_run => Verdict::Passed,
+        "FAIL" if has_run || matches!(rest, "[build failed]" | "[setup failed]") => Verdict::Failed,
+        "?" if rest.trim_start() == "[no test files]" => Verdict::Open,
         _ => return None,
     };
     Some(Kind::Package { path, verdict })

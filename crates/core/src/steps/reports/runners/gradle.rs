@@ -41,8 +41,10 @@ fn read(lines: &[Line<'_>]) -> Vec<Report> {
             } else {
                 runs.progress(at)
             }
-            let is_idle = matches!(outcome, "NO-SOURCE" | "SKIPPED");
-            (tasks.any_idle, tasks.any_ran) = (tasks.any_idle || is_idle, tasks.any_ran || !is_idle);
+            match outcome {
+                "NO-SOURCE" | "SKIPPED" => tasks.any_idle = true,
+                _ => tasks.any_ran = true,
+            }
         } else if let Some(counts) = counts(line) {
             runs.break_down(at);
             tasks.counted_at = at;

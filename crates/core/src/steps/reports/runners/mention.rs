@@ -81,7 +81,8 @@ pub(super) fn by_name<'a>(mentions: impl Iterator<Item = &'a Mention>) -> Vec<Fa
             failing.len() - 1
         });
         let one = &mut failing[place];
-        if !reason.is_empty() && ((!is_brief && explained.insert(place)) || one.reason.is_empty()) {
+        let is_first_full_reason = !reason.is_empty() && !is_brief && explained.insert(place);
+        if is_first_full_reason || one.reason.is_empty() {
             one.reason.clone_from(reason);
         }
         match one.lines.last_mut() {

@@ -77,7 +77,12 @@ fn sum_up(lines: &[Line<'_>], at: usize, list: List<'_>, runs: &mut Runs) -> usi
         ["passing", "pending", "failing"].iter().position(|known| *known == word)
     };
     let mut last_place = place(&lines[at]);
-    let summary = block(lines, at, |line| std::mem::replace(&mut last_place, place(line)) < last_place);
+    // The rows come in that order, so one out of order starts another summary.
+    let summary = block(lines, at, |line| {
+        let comes_later = place(line) > last_place;
+        last_place = place(line);
+        comes_later
+    });
     let counts = WORDS.add_up(lines[summary.clone()].iter().filter_map(counted)).unwrap_or_default();
     let is_only_pending = summary.len() == 1 && lines[at].text.ends_with("pending");
     if !is_only_pending {

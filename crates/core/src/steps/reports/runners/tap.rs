@@ -14,7 +14,7 @@ pub(super) const READER: Reader =
     Reader { format: "tap", marks: &["ok ", "TAP version ", "# pass ", "# fail ", "Bail out!"], read };
 
 /// Node's `spec` reporter counts with the same words.
-pub(super) const WORDS: Words = Words {
+const WORDS: Words = Words {
     passed: &["pass"],
     failed: &["fail", "cancelled"],
     skipped: &["skip", "skipped", "todo"],
@@ -68,7 +68,7 @@ fn read(lines: &[Line<'_>]) -> Vec<Report> {
                     seen = Seen::default();
                 }
                 let details = details(lines, at, &point);
-                let is_parent = line.indent < failed_at_depth || has_field(lines, &details, "'subtestsFailed'");
+                let is_parent = line.indent < failed_at_depth || blames_its_subtests(lines, &details);
                 next = details.end;
                 match point.has_failed {
                     true if is_parent => runs.break_down(at),
@@ -171,8 +171,8 @@ fn details(lines: &[Line<'_>], at: usize, point: &Point<'_>) -> Range<usize> {
     })
 }
 
-fn has_field(lines: &[Line<'_>], details: &Range<usize>, value: &str) -> bool {
-    body(lines, details).iter().any(|line| line.text.strip_prefix("failureType: ") == Some(value))
+fn blames_its_subtests(lines: &[Line<'_>], details: &Range<usize>) -> bool {
+    body(lines, details).iter().any(|line| line.text == "failureType: 'subtestsFailed'")
 }
 
 /// When a whole file fails, Node passes on what it printed as comments before its test point.
