@@ -17,15 +17,17 @@ mod nix;
 mod packages;
 mod prose;
 mod pytest;
+mod rsync;
 mod runtimes;
 mod shells;
 mod swift;
 mod terraform;
 mod test_reports;
 mod translated;
+mod uv;
 mod wrappers;
 
-pub use self::shells::is_cmdlet;
+pub use self::shells::{NO_SUCH_COMMAND, is_cmdlet};
 use super::cause::{Cause, Rank};
 use super::site;
 use crate::base::lines::Line;
@@ -54,13 +56,16 @@ const READERS: &[Reader] = &[
     exceptions::python_traceback,
     runtimes::read,
     packages::read,
+    go_packages::about_modules,
     agents::read,
     go_packages::above_verdict,
+    uv::read,
+    rsync::read,
     wrappers::read,
     shells::read,
     compilers::read,
     exceptions::read,
-    go_packages::read,
+    go_packages::unlabelled,
     messages::read,
 ];
 
