@@ -145,6 +145,7 @@ fn effects() {
             "sed -n 1p a",
             "pip list",
             "ls 2>/dev/null >&2",
+            "ls | tee /dev/stderr",
             "echo $(pwd)",
             "find . -exec grep a {} +",
             "awk '$1 > 2 {print $1}' a",
@@ -181,6 +182,8 @@ fn effects() {
         ("cat > a <<E\nE", &["a"][..]),
         ("sed -i '' s/a/b/ c d", &["c", "d"]),
         ("tee -a e", &["e"]),
+        ("tee /dev/null /dev/shm/ready", &["/dev/shm/ready"]),
+        ("cp a b /dev/shm", &["/dev/shm/a", "/dev/shm/b"]),
         ("mv a b", &["b", "a"]),
         ("cp x/a b/", &["b/a"]),
     ] {

@@ -1,5 +1,6 @@
 //! Works out what a command may change, with its redirects.
 
+use super::streams::is_stream_device;
 use super::{Command, Word};
 use crate::base::paths;
 use crate::tools::{Edits, Reach, Role, Trait};
@@ -52,7 +53,7 @@ fn may_be_any_file(name: &str) -> bool {
 }
 
 fn files(command: &Command, edits: Edits) -> Option<Vec<String>> {
-    let is_file = |word: &&Word| !word.text.is_empty() && !word.text.starts_with("/dev/");
+    let is_file = |word: &&Word| !word.text.is_empty() && !is_stream_device(&word.text);
     let mut named: Vec<String> = command.operands().filter(is_file).map(|word| word.text.clone()).collect();
     if named.len() > FILES_KEPT {
         return None;

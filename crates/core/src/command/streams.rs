@@ -66,8 +66,8 @@ impl Streams {
         if writes && descriptor.is_none_or(|descriptor| descriptor == 1) {
             self.output = stream;
         }
-        let is_device = NOWHERE.contains(&name) || name.starts_with("/dev/std") || name == "/dev/tty";
-        if !(duplicates || is_process || is_device || operator.starts_with("<<")) {
+        let keeps_nothing = NOWHERE.contains(&name) || is_stream_device(name);
+        if !(duplicates || is_process || keeps_nothing || operator.starts_with("<<")) {
             self.note_file(target, writes);
         }
     }
@@ -79,4 +79,9 @@ impl Streams {
         let any_file = Word { text: "*".to_owned(), span: file.span.clone(), ..Word::default() };
         self.files.push(if has_room { Redirect { file, writes } } else { Redirect { file: any_file, writes: true } });
     }
+}
+
+/// What is written there is shown or dropped. The rest of `/dev` keeps it, as a disk and `/dev/shm` do.
+pub(super) fn is_stream_device(path: &str) -> bool {
+    matches!(path, "/dev/null" | "/dev/stdin" | "/dev/stdout" | "/dev/stderr" | "/dev/tty")
 }
