@@ -196,6 +196,25 @@ fn effects() {
 }
 
 #[test]
+fn a_powershell_assignment_runs_a_bare_name_or_path() {
+    for (assignment, only_reads) in [
+        ("$a = 1", true),
+        ("$a = .5", true),
+        ("$a='.\\deploy.ps1'", true),
+        ("$a= 'b'", true),
+        ("$a", true),
+        ("$a = Get-ChildItem", true),
+        ("$a = Remove-Item b", false),
+        ("$a = .\\deploy.ps1", false),
+        ("$a = ../deploy.ps1", false),
+        ("$a=npm publish", false),
+        ("$a= npm publish", false),
+    ] {
+        assert_eq!(parse(&format!("$env:A = '1'; {assignment}")).only_reads(), only_reads, "{assignment}");
+    }
+}
+
+#[test]
 fn risks_and_waits() {
     for (risk, commands) in [
         (

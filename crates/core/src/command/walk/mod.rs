@@ -1,5 +1,6 @@
 //! Walks a line's syntax tree in the order in which a shell would run it.
 
+mod powershell;
 mod simple;
 
 use std::rc::Rc;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::{Around, Code, Location, MAX_CALLS_OPEN, Walk};
+use super::{Around, Code, Location, MAX_CALLS_OPEN, Walk, powershell};
 use crate::command::scope::Scope;
 use crate::command::{Command, Effect, Exit, Placement, Word, effect, meaning};
 use crate::redact::redact;
@@ -21,7 +21,7 @@ impl Walk<'_> {
         if let Some(status) = self.call_function(&words, around) {
             return status;
         }
-        let is_only_a_value = around.source.dialect == Dialect::PowerShell && drop_powershell_variable(&mut words);
+        let is_only_a_value = around.source.dialect == Dialect::PowerShell && powershell::drop_variable(&mut words);
         let mut command = self.command_of(words, stage, around);
         self.interpret(&mut command, first_inner);
         if is_only_a_value {
@@ -225,17 +225,4 @@ pub(super) fn exits_with_failure(command: &Command) -> bool {
 fn changes_environment(command: &Command) -> bool {
     let assigns = command.program_at == command.words.len() || command.has(Trait::Assigns);
     command.has(Trait::Exports) || !assigns
-}
-
-/// Takes `$name =` off a PowerShell command. Returns whether what is left is a value, and so runs nothing.
-fn drop_powershell_variable(words: &mut Vec<Word>) -> bool {
-    if !words.first().is_some_and(|first| first.written.starts_with('$')) {
-        return false;
-    }
-    let assigns_a_command = matches!(&words[..], [_, sign, value, ..]
-        if sign.text == "=" && value.written.starts_with(char::is_alphabetic));
-    if assigns_a_command {
-        words.drain(..2);
-    }
-    !assigns_a_command && (words[0].written.contains('=') || words.get(1).is_none_or(|sign| sign.text == "="))
 }
