@@ -337,12 +337,15 @@ fn a_script_is_judged_by_the_words_of_its_name() {
     assert_eq!((last("./test.sh").reach, last("/tmp/test.sh").reach), (Reach::Checkout, Reach::Unknown));
 }
 
-/// A project whose only file is its `package.json`.
-struct Package(&'static str);
+/// A project whose only file is its manifest.
+struct Manifest<'a> {
+    path: &'a str,
+    text: &'a str,
+}
 
-impl Lookup for Package {
+impl Lookup for Manifest<'_> {
     fn read(&self, path: &str) -> Option<String> {
-        (path == "/app/package.json").then(|| self.0.to_owned())
+        (path == self.path).then(|| self.text.to_owned())
     }
     fn entry(&self, path: &str) -> Option<Entry> {
         Blind.entry(path)
@@ -351,10 +354,11 @@ impl Lookup for Package {
 
 #[test]
 fn a_script_is_judged_by_its_manifest_entry() {
-    let lookup = &Package(
-        r#"{"scripts": {"lint": "eslint --fix .", "unit": "vitest run", "all": "npm run unit", "loop": "npm run loop",
+    let lookup = &Manifest {
+        path: "/app/package.json",
+        text: r#"{"scripts": {"lint": "eslint --fix .", "unit": "vitest run", "all": "npm run unit", "loop": "npm run loop",
             "build": "rm -rf dist && tsc", "check": "tsc && npm publish", "jest": "./other"}}"#,
-    );
+    };
     for (script, role, reach) in [
         ("lint", Role::Format, Reach::Checkout),
         ("unit", Role::Test, Reach::Checkout),
@@ -367,6 +371,22 @@ fn a_script_is_judged_by_its_manifest_entry() {
         let surroundings = Surroundings { root: "/app", cwd: "/app/src", lookup, ..Surroundings::blind() };
         let command = &CommandLine::resolve(&format!("pnpm {script}"), &surroundings).commands[0];
         assert_eq!((command.role, command.reach, command.risk), (role, reach, Risk::None), "{script}");
+    }
+}
+
+#[test]
+fn a_needed_target_past_the_limits_is_judged_by_its_name() {
+    for (last_need, role, reach) in [
+        ("lint", Role::Test, Reach::Checkout),
+        ("deploy", Role::Change, Reach::Beyond),
+        ("frobnicate", Role::Script, Reach::Unknown),
+    ] {
+        let suites = ["a", "b", "c", "d", "e"].map(|name| format!("{name}:\n\tpytest {name}\n")).concat();
+        let text = &format!("nightly: a b c d e data.csv {last_need}\n{suites}{last_need}:\n\t./other\n");
+        let lookup = &Manifest { path: "/app/Makefile", text };
+        let surroundings = Surroundings { root: "/app", cwd: "/app", lookup, ..Surroundings::blind() };
+        let command = &CommandLine::resolve("make nightly", &surroundings).commands[0];
+        assert_eq!((command.role, command.reach), (role, reach), "{last_need}");
     }
 }
 

@@ -110,15 +110,17 @@ impl<'a> ScriptJudge<'a> {
         command.script = Some(names.join(" "));
     }
 
-    /// The commands of a script and of those that it needs. `None` if they cannot all be seen.
+    /// The commands of a script and of those that it needs. `None` if the manifest lacks it, or a limit is passed.
     fn commands_of(&mut self, name: &str, scripts: &[Script], folder: &str) -> Option<Vec<Command>> {
         let script = scripts.iter().find(|script| script.name == name && script.commands.len() <= LONGEST_ENTRY)?;
         self.entries_left = self.entries_left.checked_sub(1)?;
         let surroundings = Surroundings { cwd: folder, ..*self.surroundings };
         self.nested(|nested| {
             let own = walk::line(&script.commands, &surroundings, nested.depth).commands;
-            // What a make target needs may be a file, so one that is not seen is passed over.
-            let needed = script.needs.iter().filter_map(|need| nested.commands_of(need, scripts, folder));
+            // What a make target needs may be a file, so one that has no entry is passed over.
+            let needs = script.needs.iter().filter(|need| scripts.iter().any(|other| other.name == **need));
+            let needed =
+                needs.map(|need| nested.commands_of(need, scripts, folder).unwrap_or_else(|| vec![unread(need)]));
             needed.flatten().chain(own).collect()
         })
     }
@@ -140,6 +142,12 @@ impl<'a> ScriptJudge<'a> {
         self.manifests.push((key, found.clone()));
         found
     }
+}
+
+/// Stands for a script that lies past the limits, so that only its name says what it does.
+fn unread(name: &str) -> Command {
+    let (role, reach) = names::job_of_script(name).unwrap_or((Role::Script, Reach::Unknown));
+    Command { role, reach, ..Command::default() }
 }
 
 /// Whether the runner's first operand is a script's name: it has no verb, or one such as `run`.
