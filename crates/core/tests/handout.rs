@@ -102,3 +102,24 @@ fn only_routine_commands_are_told_unasked_whoever_wrote_them_down() {
     }
     assert!(told > 100, "only {told} commands put the rule to the test");
 }
+
+#[test]
+fn a_job_is_told_unasked_only_if_its_target_is_near() {
+    for (setting, is_near) in [
+        ("DATABASE_URL=postgres://kim@localhost:5432/shop", true),
+        ("DATABASE_URL=postgres:///shop", true),
+        ("DATABASE_URL=sqlite:///data/shop.db", true),
+        ("API_URL='http://[::1]:8080/v1'", true),
+        ("API_URL=localhost:8080/v1", true),
+        ("SHOP_DSN='kim@tcp(127.0.0.1:3306)/shop'", true),
+        ("SHOP_DB=data/shop.db", true),
+        ("API_URL='http://[::ffff:192.0.2.7]/v1'", false),
+        ("API_URL=api.example.com/v1", false),
+        ("API_URL=192.0.2.7:8080/v1", false),
+        ("SHOP_DSN='kim@tcp(db.example.com:3306)/shop'", false),
+        ("KUBECONFIG=~/.kube/prod", false),
+    ] {
+        let line = format!("{setting} pytest");
+        assert_eq!(Handout::default().allows(Offer::SharedLine(&line)), is_near, "{line}");
+    }
+}

@@ -42,7 +42,7 @@ fn is_named_for_one(name: &str) -> bool {
 }
 
 /// `api.example.com/v1`, `db:5432`, `deploy@gpu` or `[::1]:80`, but not `cart_spec.rb:12` or `left-pad@1.3`.
-fn is_host(word: &str) -> bool {
+pub fn is_host(word: &str) -> bool {
     if let Some((inside, _)) = word.strip_prefix('[').and_then(|rest| rest.split_once(']')) {
         return inside.parse::<Ipv6Addr>().is_ok();
     }

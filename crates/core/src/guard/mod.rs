@@ -10,7 +10,7 @@ mod spread;
 mod stamps;
 mod streak;
 
-pub use addresses::names_a_server;
+pub use addresses::{is_host, names_a_server};
 pub use ban::forbids;
 pub use outside::{depends_on_the_outside, may_be_a_sandboxs_refusal, may_reach_anywhere};
 pub use spread::Spread;

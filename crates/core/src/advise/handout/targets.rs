@@ -2,9 +2,10 @@
 
 use crate::base::scan::Scan;
 use crate::command::{Command, Word};
+use crate::guard;
 use crate::tools::{Role, names};
 
-const THIS_MACHINE: [&str; 5] = ["", "localhost", "127.0.0.1", "0.0.0.0", "["];
+const THIS_MACHINE: [&str; 5] = ["localhost", "127.0.0.1", "0.0.0.0", "[::1]", "[::]"];
 
 /// A flag or a variable with its value, or a word that stands for a target by itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,9 +41,9 @@ impl<'a> Target<'a> {
 
     /// It is on this machine, or is there for tests and development.
     pub fn is_near(self) -> bool {
-        let is_here = match host_in(self.value) {
-            Some(host) => THIS_MACHINE.contains(&host),
-            None => self.value.contains('/') || THIS_MACHINE[1..].contains(&self.value.before(":")),
+        let is_here = match host_of_url(self.value) {
+            Some(host) => is_this_machine(host),
+            None => THIS_MACHINE.contains(&host_at_start(self.value)) || is_a_local_path(self.value),
         };
         !is_far_by_its_form(self.value) && (is_here || names::speaks_of_a_sandbox(self.value))
     }
@@ -53,15 +54,36 @@ impl<'a> Target<'a> {
     }
 }
 
-fn host_in(value: &str) -> Option<&str> {
+fn host_of_url(value: &str) -> Option<&str> {
     let (_, rest) = value.split_once("://").filter(|(scheme, _)| !["file", "sqlite"].contains(scheme))?;
-    Some(rest.before("/").rsplit('@').next().unwrap_or_default().before(":"))
+    Some(host_at_start(rest))
+}
+
+/// `db` in `kim@db:5432/shop`, and in `kim@tcp(db:3306)/shop`.
+fn host_at_start(address: &str) -> &str {
+    let place = address.before("/").rsplit(['@', '(']).next().unwrap_or_default();
+    match place.find(']') {
+        Some(end) => &place[..=end],
+        None => place.before(":").trim_end_matches(')'),
+    }
+}
+
+/// A URL without a host names a local socket.
+fn is_this_machine(host: &str) -> bool {
+    host.is_empty() || THIS_MACHINE.contains(&host)
+}
+
+/// `data/shop.db`, but not `api.example.com/v1`. A file such as `~/.kube/prod` leads to the system that it is named for.
+fn is_a_local_path(value: &str) -> bool {
+    let Some((start, _)) = value.split_once('/') else { return false };
+    let starts_with_a_host = start.contains('@') || guard::is_host(start) || guard::names_a_server(start);
+    !starts_with_a_host && !names::speaks_of_a_live_system(value.base_name())
 }
 
 /// Another host's service, or a name such as `staging`.
 fn is_far_by_its_form(value: &str) -> bool {
-    match host_in(value) {
-        Some(host) => !THIS_MACHINE.contains(&host),
+    match host_of_url(value) {
+        Some(host) => !is_this_machine(host),
         None => !value.contains('/') && !value.starts_with('-') && names::speaks_of_a_live_system(value),
     }
 }
