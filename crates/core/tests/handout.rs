@@ -11,15 +11,17 @@ use std::collections::BTreeSet;
 use std::fs;
 
 use draw::Draw;
+use moth_core::advise::correct::Attempt;
+use moth_core::advise::correction;
 use moth_core::advise::handout::{Handout, Offer, Source};
-use moth_core::command::CommandLine;
+use moth_core::command::{CommandLine, Surroundings};
 use moth_core::diagnose::rules::Origin;
 use moth_core::event::Evidence;
 use moth_core::memory::cure::Cure;
 use moth_core::memory::fix::{Fix, Place};
 use moth_core::memory::rewrite::{Change, Rewrite};
 use moth_core::redact::redact;
-use moth_core::tools::{self, Example, Reach, Risk, Role};
+use moth_core::tools::{self, Example, ProjectTools, Reach, Risk, Role};
 
 /// Each tool's examples.
 fn examples() -> Vec<Vec<Example>> {
@@ -122,4 +124,22 @@ fn a_job_is_told_unasked_only_if_its_target_is_near() {
         let line = format!("{setting} pytest");
         assert_eq!(Handout::default().allows(Offer::SharedLine(&line)), is_near, "{line}");
     }
+}
+
+#[test]
+fn a_rewrite_into_a_bare_redirect_is_not_told_unasked() {
+    let head = vec!["frobnicate".to_owned()];
+    let changes = vec![Change::Opening { from: head.clone(), to: vec![">notes.txt".to_owned()] }];
+    assert!(!is_told_unasked(Cure::Rewrite(Rewrite { head, changes, ..Rewrite::default() })));
+}
+
+#[test]
+fn an_empty_phrase_in_a_projects_tool_gives_no_correction() {
+    let mut tools = ProjectTools::default();
+    let problems = tools.add_file("own.toml", "[[tool]]\nnames = ['frobnicate']\nhome = { says = [''] }");
+    assert_eq!(problems, [""; 0]);
+    let surroundings = Surroundings { tools: &&tools, ..Surroundings::blind() };
+    let (line, output) = (&CommandLine::resolve("frobnicate", &surroundings), &redact("error: manifest not found"));
+    let attempt = Attempt { line, output, exit_code: Some(1), surroundings };
+    assert_eq!(correction::find(&Handout::default(), &attempt, None), None);
 }

@@ -107,7 +107,9 @@ impl<'a> Case<'a> {
 
     /// Whether the complaint holds this phrase, given in lower case.
     pub fn says(&self, phrase: &str) -> bool {
-        self.complaint.as_bytes().windows(phrase.len()).any(|window| window.eq_ignore_ascii_case(phrase.as_bytes()))
+        let (complaint, phrase) = (self.complaint.as_bytes(), phrase.as_bytes());
+        // A project's tool may list an empty one.
+        !phrase.is_empty() && complaint.windows(phrase.len()).any(|window| window.eq_ignore_ascii_case(phrase))
     }
 
     pub fn says_any(&self, phrases: &[impl AsRef<str>]) -> bool {

@@ -60,10 +60,12 @@ impl<'a> Proposal<'a> {
 
     /// Those that it brings in. Prose may name a command in order to warn of it.
     pub fn new_commands(&self) -> impl Iterator<Item = &Command> {
-        let is_another = |it: &Alteration<'_>| it.old.is_none_or(|old| old.words[0].text != it.new.words[0].text);
+        let is_another = |it: &Alteration<'_>| it.old.is_none_or(|old| first_word(old) != first_word(it.new));
+        let starts_with_a_program =
+            |command: &&Command| command.words.first().is_some_and(|first| first.assigned_name().is_none());
         let asked = self.asked.iter().filter(|_| !self.is_prose()).flat_map(|line| &line.commands);
         let relaunched = self.alterations().into_iter().filter(is_another).map(|alteration| alteration.new);
-        asked.chain(relaunched.filter(|command| command.words[0].assigned_name().is_none()))
+        asked.chain(relaunched.filter(starts_with_a_program))
     }
 
     fn is_prose(&self) -> bool {
@@ -81,7 +83,7 @@ impl<'a> Proposal<'a> {
         };
         // A head alone may be a read only for want of arguments.
         let changes_only_flags =
-            matches!(&*self.cure, Cure::Rewrite(rewrite) if rewrite.changes.iter().all(is_of_flags));
+            matches!(&*self.cure, Cure::Rewrite(rewrite) if rewrite.changes.iter().all(adds_or_removes_flags));
         let dodges = |alteration: &Alteration<'_>| {
             let keeps_its_role = alteration.old.is_none_or(|old| old.role.may_be_done_as(alteration.new.role));
             !(keeps_its_role || changes_only_flags) || alteration.ends_a_rehearsal() || quits(alteration.new)
@@ -172,7 +174,12 @@ impl<'a> Proposal<'a> {
     }
 }
 
-fn is_of_flags(change: &Change) -> bool {
+/// A command that is only a redirect has none.
+fn first_word(command: &Command) -> Option<&str> {
+    command.words.first().map(|word| word.text.as_str())
+}
+
+fn adds_or_removes_flags(change: &Change) -> bool {
     matches!(change, Change::Add { .. } | Change::Remove(_))
 }
 
