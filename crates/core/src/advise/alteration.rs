@@ -25,7 +25,7 @@ impl<'a> Alteration<'a> {
             }
         }
         for old in gone {
-            let likeness = |it: &&mut Self| words(it.new).filter(|word| has(old, word)).count();
+            let likeness = |it: &&mut Self| it.new.words_and_files().filter(|word| has(old, word)).count();
             // What is added stands before the command that it prepares for, so the last of equals is taken.
             if let Some(successor) = altered.iter_mut().filter(|it| it.old.is_none()).max_by_key(likeness) {
                 successor.old = Some(old);
@@ -35,11 +35,11 @@ impl<'a> Alteration<'a> {
     }
 
     pub fn added(self) -> impl Iterator<Item = &'a Word> {
-        words(self.new).filter(move |word| self.old.is_none_or(|old| !has(old, word)))
+        self.new.words_and_files().filter(move |word| self.old.is_none_or(|old| !has(old, word)))
     }
 
     pub fn dropped(self) -> impl Iterator<Item = &'a Word> {
-        self.old.into_iter().flat_map(words).filter(move |word| !has(self.new, word))
+        self.old.into_iter().flat_map(Command::words_and_files).filter(move |word| !has(self.new, word))
     }
 
     pub fn adds_one_of(self, list: fn(&Form) -> &Vec<String>) -> bool {
@@ -55,15 +55,10 @@ impl<'a> Alteration<'a> {
     }
 }
 
-/// With the files of its redirects.
-fn words(command: &Command) -> impl Iterator<Item = &Word> {
-    command.words.iter().chain(command.redirects.iter().map(|redirect| &redirect.file))
-}
-
 fn written(command: &Command) -> impl Iterator<Item = &str> {
-    words(command).map(|word| word.written.as_str())
+    command.words_and_files().map(|word| word.written.as_str())
 }
 
 fn has(command: &Command, wanted: &Word) -> bool {
-    words(command).any(|word| word.text == wanted.text)
+    command.words_and_files().any(|word| word.text == wanted.text)
 }

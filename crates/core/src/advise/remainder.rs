@@ -1,7 +1,7 @@
 //! Takes out of a corrected line what the failed one has already done.
 
 use super::alteration::Alteration;
-use crate::command::{Command, CommandLine, Effect, Placement, Surroundings};
+use crate::command::{Command, CommandLine, Placement, Surroundings};
 use crate::shell::Joint;
 use crate::tools::{Role, Trait};
 
@@ -30,7 +30,7 @@ pub fn still_to_do(failed: &CommandLine, corrected: &CommandLine, surroundings: 
 fn changes_something(command: &Command) -> bool {
     let copies_the_output = command.joint == Joint::Pipe && command.has(Trait::PassesOn);
     let is_repeatable = matches!(command.role, Role::Check | Role::Test | Role::Build) || copies_the_output;
-    command.effect > Effect::SetsShell && !is_repeatable
+    command.effect.outlasts_the_shell() && !is_repeatable
 }
 
 fn start_of_pipeline(commands: &[Command], member: usize) -> usize {

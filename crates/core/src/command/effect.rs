@@ -22,6 +22,13 @@ pub enum Effect {
     Writes,
 }
 
+impl Effect {
+    /// It may change a file, or anything else that outlasts the shell.
+    pub fn outlasts_the_shell(self) -> bool {
+        self > Self::SetsShell
+    }
+}
+
 /// Fills in `written` and `effect`, and widens the reach of a command that works outside `root`.
 pub(super) fn settle(command: &mut Command, root: &str) {
     let edited = command.usage.edits.filter(|_| command.role == Role::Edit).and_then(|edits| files(command, edits));

@@ -47,16 +47,11 @@ pub(super) fn interpret(command: &mut Command, statements: &[&str], scripts: &mu
         }
     }
     command.program_at = at;
-    if at == command.words.len() {
+    if command.has_no_program() {
         command.usage.assume(if at == 0 { Role::Read } else { Role::Shell }, Reach::Checkout);
     }
     scripts.judge(command);
-    let is_described = command.tool.as_ref().is_some_and(|tool| tool.is_described());
-    // In `git commit -m --help`, nobody asks for help.
-    let is_value_like_a_flag =
-        |pair: &[Word]| command.usage.takes_value(&pair[0].text) && pair[1].text.starts_with("--");
-    let is_plain = command.code_at().is_none() && !command.arguments().windows(2).any(is_value_like_a_flag);
-    let is_known = is_described && command.script.is_none() && is_plain;
+    let is_known = takes_its_flags_as_written(command);
     command.usage.apply_general(&texts(&command.words), is_known);
     (command.role, command.reach, command.risk) = (command.usage.role, command.usage.reach(), command.usage.risk);
     if command.has(Trait::Deletes) && command.operands().any(|word| word.text.contains('*')) {
@@ -64,6 +59,16 @@ pub(super) fn interpret(command: &mut Command, statements: &[&str], scripts: &mu
     }
     take_in_launchers(command);
     take_in_what_it_also_runs(command, scripts);
+}
+
+/// Whether a flag such as `--help` can be believed. In `git commit -m --help`, nobody asks for help.
+fn takes_its_flags_as_written(command: &Command) -> bool {
+    let is_value_like_a_flag =
+        |pair: &[Word]| command.usage.takes_value(&pair[0].text) && pair[1].text.starts_with("--");
+    command.is_described()
+        && command.script.is_none()
+        && command.code_at().is_none()
+        && !command.arguments().windows(2).any(is_value_like_a_flag)
 }
 
 fn texts(words: &[Word]) -> Vec<&str> {
@@ -116,7 +121,7 @@ fn take_in_launchers(command: &mut Command) {
 }
 
 fn take_in_what_it_also_runs(command: &mut Command, scripts: &mut ScriptJudge<'_>) {
-    let Some(position) = command.usage.also_run_at(&texts(command.arguments())) else { return };
+    let Some(position) = command.usage.also_run_at(&command.argument_texts()) else { return };
     let at = command.program_at + 1 + position;
     command.also_runs_at = Some(at);
     let mut inner =

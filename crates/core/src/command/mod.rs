@@ -74,7 +74,7 @@ impl CommandLine {
 
     /// No command can change a file or anything else outside the shell. `cd` and variables count as reading.
     pub fn only_reads(&self) -> bool {
-        self.understood && self.commands.iter().all(|command| command.effect <= Effect::SetsShell)
+        self.understood && self.commands.iter().all(|command| !command.effect.outlasts_the_shell())
     }
 
     /// A poll or a wait, whose result may change by itself.

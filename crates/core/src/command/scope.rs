@@ -13,6 +13,7 @@ const LONGEST_VALUE: usize = 1024;
 /// No word grows past this by expansion.
 const LONGEST_EXPANSION: usize = 4096;
 const SETTINGS_KEPT: usize = 16;
+const FOLDERS_KEPT: usize = 16;
 
 /// A word as its program is given it, as far as the line shows.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -30,7 +31,7 @@ pub struct Word {
 }
 
 impl Word {
-    fn of(word: &shell::RawWord, source: &str) -> Self {
+    pub(super) fn of(word: &shell::RawWord, source: &str) -> Self {
         Self {
             text: word.text.clone(),
             written: source[word.span.clone()].to_owned(),
@@ -92,10 +93,6 @@ impl Scope {
         expanded.map_or_else(|| vec![plain], |words| words.into_iter().map(in_place).collect())
     }
 
-    pub fn unexpanded(word: &shell::RawWord, source: &str) -> Word {
-        Word::of(word, source)
-    }
-
     /// The word's source with every known variable replaced. `None` if it has none.
     fn with_values(&self, word: &shell::RawWord, source: &str) -> Option<String> {
         let is_assignment = shell::assigned_name(&source[word.span.clone()]).is_some();
@@ -148,6 +145,11 @@ impl Scope {
         }
     }
 
+    /// The status of a shell or a function whose last command has the status `last`.
+    pub fn final_status(&self, last: Exit) -> Exit {
+        self.gates.and(&if self.may_have_left { last.unproven() } else { last })
+    }
+
     pub fn assign(&mut self, word: &Word) {
         let Some(name) = word.assigned_name() else { return };
         let start = name.len() + 1;
@@ -197,7 +199,7 @@ impl Scope {
 
     pub fn go_to(&mut self, folder: &str) {
         let new = paths::join(&self.folder, folder);
-        push_bounded(&mut self.earlier_folders, std::mem::replace(&mut self.folder, new), SETTINGS_KEPT);
+        push_bounded(&mut self.earlier_folders, std::mem::replace(&mut self.folder, new), FOLDERS_KEPT);
     }
 
     pub fn go_back(&mut self) {

@@ -15,14 +15,19 @@ const MANIFESTS_READ: usize = 4;
 const LONGEST_ENTRY: usize = 4096;
 const PROGRAMS_KEPT: usize = 24;
 
-/// A manifest's scripts, by the folder and the file name that they were looked for under.
-type Manifests = Vec<((String, String), Option<Rc<[Script]>>)>;
+/// A manifest that has been looked for.
+struct Manifest {
+    folder: String,
+    /// The first of the names that its runner looks for.
+    file: String,
+    scripts: Option<Rc<[Script]>>,
+}
 
 pub(super) struct ScriptJudge<'a> {
     pub surroundings: &'a Surroundings<'a>,
     depth: usize,
     entries_left: usize,
-    manifests: Manifests,
+    manifests: Vec<Manifest>,
 }
 
 impl<'a> ScriptJudge<'a> {
@@ -80,8 +85,9 @@ impl<'a> ScriptJudge<'a> {
         if names.is_empty() && runner.usage.role == Role::Script && takes_several && command.operands().next().is_some()
         {
             let mut forms = runner.tool.iter().flat_map(|tool| &tool.forms);
-            let default_role = forms.find(|form| form.verbs == [""]).and_then(|form| form.role);
-            default_role.into_iter().for_each(|role| command.usage.assume(role, Reach::Checkout));
+            if let Some(default_role) = forms.find(|form| form.verbs == [""]).and_then(|form| form.role) {
+                command.usage.assume(default_role, Reach::Checkout);
+            }
         }
         // A flag such as `--dry-run` has given it a role that no script changes.
         if names.is_empty() || !matches!(runner.usage.role, Role::Script | Role::Unknown | Role::Test | Role::Build) {
@@ -93,8 +99,8 @@ impl<'a> ScriptJudge<'a> {
             let entry = manifest.as_deref().and_then(|scripts| self.commands_of(name, scripts, &command.works_in));
             let named =
                 if names_a_script(runner) { names::job_of_script(name) } else { Some((Role::Test, Reach::Checkout)) };
-            let job = job_of(named, entry.as_deref().unwrap_or_default());
-            (role, reach) = (role.max(job.0), reach.or_farther(job.1));
+            let (its_role, its_reach) = job_of(named, entry.as_deref().unwrap_or_default());
+            (role, reach) = (role.max(its_role), reach.or_farther(its_reach));
             for inner in entry.into_iter().flatten() {
                 // A script may clear its own output folder.
                 if inner.reach != Reach::Checkout {
@@ -130,16 +136,16 @@ impl<'a> ScriptJudge<'a> {
         let scripts = tool.scripts.as_ref()?;
         let arguments = &command.words[runner.at + 1..];
         let is_anothers = arguments.iter().any(|word| tool.spelling().matches_any(&scripts.unless, &word.text));
-        let can_look = command.known_folder().is_some() && paths::is_literal(&command.works_in);
-        let key = (command.works_in.clone(), scripts.files.first().filter(|_| can_look && !is_anothers)?.clone());
-        if let Some((_, known)) = self.manifests.iter().find(|(known, _)| *known == key) {
-            return known.clone();
+        let folder = command.known_working_folder().filter(|_| !is_anothers)?;
+        let file = scripts.files.first()?;
+        if let Some(known) = self.manifests.iter().find(|known| known.folder == folder && known.file == *file) {
+            return known.scripts.clone();
         }
         if self.manifests.len() == MANIFESTS_READ {
             return None;
         }
-        let found: Option<Rc<[Script]>> = scripts.nearest(&key.0, self.surroundings.lookup).map(Rc::from);
-        self.manifests.push((key, found.clone()));
+        let found: Option<Rc<[Script]>> = scripts.nearest(folder, self.surroundings.lookup).map(Rc::from);
+        self.manifests.push(Manifest { folder: folder.to_owned(), file: file.clone(), scripts: found.clone() });
         found
     }
 }
@@ -158,7 +164,7 @@ fn names_a_script(runner: &Program) -> bool {
 /// The file of a script that the command is, or that its interpreter is given.
 fn script_file(command: &Command) -> Option<String> {
     let program = &command.words.get(command.program_at)?.text;
-    if command.usage.role == Role::Unknown && !command.tool.as_ref().is_some_and(|tool| tool.is_described()) {
+    if command.usage.role == Role::Unknown && !command.is_described() {
         return program.contains(['/', '\\']).then(|| program.clone());
     }
     let is_interpreted = command.usage.role == Role::Script && command.has(Trait::Interpreter);

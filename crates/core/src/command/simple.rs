@@ -90,8 +90,27 @@ impl Command {
         self.words.get(self.program_at).map_or("", |word| tools::program_name(&word.text))
     }
 
+    /// It is only assignments or redirects.
+    pub fn has_no_program(&self) -> bool {
+        self.program_at == self.words.len()
+    }
+
+    /// The catalogue says what its program does, and not only that it exists.
+    pub fn is_described(&self) -> bool {
+        self.tool.as_ref().is_some_and(|tool| tool.is_described())
+    }
+
     pub fn arguments(&self) -> &[Word] {
         self.words.get(self.program_at + 1..).unwrap_or_default()
+    }
+
+    pub fn argument_texts(&self) -> Vec<&str> {
+        self.arguments().iter().map(|word| word.text.as_str()).collect()
+    }
+
+    /// Its words, then the files of its redirects.
+    pub fn words_and_files(&self) -> impl Iterator<Item = &Word> {
+        self.words.iter().chain(self.redirects.iter().map(|redirect| &redirect.file))
     }
 
     /// The arguments after the verb that are neither flags nor their values.
@@ -112,6 +131,17 @@ impl Command {
         self.usage.has(wanted)
     }
 
+    /// Whether a flag or a variable changes only what is printed or asked.
+    pub fn is_cosmetic(&self, word: &str) -> bool {
+        self.usage.lists(|form| &form.cosmetic_flags, word)
+    }
+
+    /// The files that it is given do not stay as they were.
+    pub fn changes_its_files(&self) -> bool {
+        let traits = [Trait::Deletes, Trait::Rewrites, Trait::Reverts];
+        self.role == Role::Format || traits.into_iter().any(|wanted| self.has(wanted))
+    }
+
     /// The command on its own, with its variables' values and without its redirects.
     pub fn text(&self) -> String {
         self.words.iter().map(|word| word.written.as_str()).collect::<Vec<_>>().join(" ")
@@ -119,8 +149,7 @@ impl Command {
 
     /// The position of the code that it is given as an argument.
     pub fn code_at(&self) -> Option<usize> {
-        let arguments: Vec<&str> = self.arguments().iter().map(|word| word.text.as_str()).collect();
-        Some(self.program_at + 1 + self.usage.code_at(&arguments)?)
+        Some(self.program_at + 1 + self.usage.code_at(&self.argument_texts())?)
     }
 
     /// It runs code that is written in the line itself.
@@ -133,6 +162,11 @@ impl Command {
     pub fn known_folder(&self) -> Option<&str> {
         let is_known = !self.elsewhere && paths::is_absolute(&self.folder) && paths::is_literal(&self.folder);
         is_known.then_some(&self.folder)
+    }
+
+    /// The same, after flags such as `-C`.
+    pub fn known_working_folder(&self) -> Option<&str> {
+        self.known_folder().and(Some(self.works_in.as_str())).filter(|folder| paths::is_literal(folder))
     }
 
     /// Its own tool first, then what that runs, then its launchers.
@@ -160,9 +194,8 @@ impl Command {
 
     /// An export or an activation, which later commands run under.
     pub fn sets_environment(&self) -> bool {
-        self.role == Role::Shell
-            && (self.has(Trait::Exports)
-                || !self.has(Trait::Assigns) && !self.arguments().is_empty() && !self.has(Trait::Plumbing))
+        let activates = || !self.has(Trait::Assigns) && !self.arguments().is_empty() && !self.has(Trait::Plumbing);
+        self.role == Role::Shell && (self.has(Trait::Exports) || activates())
     }
 
     /// A poll or a wait, whose result may change by itself.

@@ -1,7 +1,7 @@
 //! Works out whether the other worktrees of a repository can feel a change.
 
 use crate::base::paths;
-use crate::command::{Command, CommandLine, Effect};
+use crate::command::{Command, CommandLine};
 use crate::event::{Call, Kind};
 use crate::tools::{Reach, Role, Trait};
 
@@ -29,7 +29,7 @@ impl Spread {
 }
 
 fn stays(command: &Command, root: &str) -> bool {
-    if command.effect <= Effect::SetsShell {
+    if !command.effect.outlasts_the_shell() {
         return true;
     }
     let works_on_files = match command.role {

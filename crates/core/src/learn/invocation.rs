@@ -189,7 +189,7 @@ impl Invocation {
     pub fn is_one_off(&self) -> bool {
         let is_number = |word: &str| word.len() >= 3 && word.chars().all(|c| c.is_ascii_digit());
         let arguments = self.arguments();
-        let is_described = self.command().tool.as_ref().is_some_and(|tool| tool.is_described());
+        let is_described = self.command().is_described();
         let is_value = |at: usize| match arguments[..at].last() {
             Some(flag) if is_described && self.role() == Role::Change => self.command().usage.takes_value(flag),
             flag => flag.is_some_and(|flag| is_flag(flag)),
@@ -226,9 +226,8 @@ impl Invocation {
         self.command().usage.lists(list, bare(word))
     }
 
-    /// Whether a flag or a variable changes only what is printed or asked.
     pub fn is_cosmetic(&self, word: &str) -> bool {
-        self.lists(|form| &form.cosmetic_flags, word)
+        self.command().is_cosmetic(bare(word))
     }
 
     /// Whether a flag does less of the job, and so cures nothing.

@@ -125,7 +125,7 @@ impl<'a> Check<'a> {
         let may_be_in_same_folder = is_in_same_folder || is_at_the_root(job) || is_at_the_root(other);
         if family(job.program()) != family(other.program()) || !may_be_in_same_folder {
             None
-        } else if arguments(job) == arguments(other) && is_in_same_folder {
+        } else if job.argument_texts() == other.argument_texts() && is_in_same_folder {
             Some(Likeness::SameCommand)
         } else {
             is_same_job(job, other).then_some(Likeness::SameJob)
@@ -178,13 +178,9 @@ fn is_same_job(one: &Command, other: &Command) -> bool {
     one_only_adds_words && (aim(one) == aim(other) || may_be_a_part)
 }
 
-fn arguments(command: &Command) -> Vec<&str> {
-    command.arguments().iter().map(|word| word.text.as_str()).collect()
-}
-
 /// Its verb, its operands and the values of its flags.
 fn named_in(command: &Command) -> Vec<&str> {
-    arguments(command).into_iter().filter(|word| !is_flag(word)).collect()
+    command.argument_texts().into_iter().filter(|word| !is_flag(word)).collect()
 }
 
 /// Its verb and what that acts on.

@@ -127,7 +127,7 @@ impl<'a> Run<'a> {
     pub(super) fn key(&self) -> String {
         let command = self.command();
         let arguments = command.arguments().iter().map(|word| word.text.as_str());
-        let telling = arguments.filter(|word| !command.usage.lists(|form| &form.cosmetic_flags, word));
+        let telling = arguments.filter(|word| !command.is_cosmetic(word));
         digest::of(&[&self.way, &telling.collect::<Vec<_>>().join("\n")])[..8].to_owned()
     }
 
@@ -154,7 +154,7 @@ fn is_shown_again(report: &Report, earlier: &Report) -> bool {
 
 fn footing_of(situated: &Situated<'_>) -> String {
     let Situated { command, checkout, .. } = situated;
-    let variables = situated.variables().filter(|word| !command.usage.lists(|form| &form.cosmetic_flags, &word.text));
+    let variables = situated.variables().filter(|word| !command.is_cosmetic(&word.text));
     let mut parts: Vec<String> = variables.map(|word| checkout.portable(word, &command.folder)).collect();
     parts.extend(situated.environment().and_then(|product| match product {
         Product::Folder(name) | Product::Named(name) => Some(name.to_string()),

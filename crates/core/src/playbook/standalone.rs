@@ -32,14 +32,13 @@ impl Standalone {
     /// may not be handed out.
     pub fn of(command: &Command, settings: &[&Command], line: &CommandLine, checkout: Checkout<'_>) -> Option<Self> {
         let portable = |word: &Word| checkout.portable(word, &command.folder);
-        let is_cosmetic = |word: &&Word| command.usage.lists(|form| &form.cosmetic_flags, &word.text);
         let own_start = command.words.iter().take_while(|word| word.assigned_name().is_some()).count();
         let (exports, activations): (Vec<&Command>, Vec<&Command>) =
             settings.iter().partition(|setting| setting.has(Trait::Assigns));
         let exported =
             exports.iter().flat_map(|export| export.arguments()).filter(|word| word.assigned_name().is_some());
         let mut variables: Vec<&Word> =
-            exported.chain(&command.words[..own_start]).filter(|word| !is_cosmetic(word)).collect();
+            exported.chain(&command.words[..own_start]).filter(|word| !command.is_cosmetic(&word.text)).collect();
         variables.dedup_by_key(|word| &word.text);
         let words: Vec<&Word> = variables.into_iter().chain(&command.words[own_start..]).collect();
 

@@ -202,7 +202,8 @@ impl<'a> Lexer<'a> {
             end = self.at;
         }
         *body = Some(start..end);
-        if token.span.len() == token.text.len() {
+        let has_bare_delimiter = token.span.len() == token.text.len();
+        if has_bare_delimiter {
             self.within(start..end, |lexer| lexer.expansions(&mut token.substitutions));
         }
     }

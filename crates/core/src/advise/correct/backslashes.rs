@@ -20,7 +20,7 @@ pub fn correct(case: &Case<'_>) -> Option<Patch> {
 /// The bare paths from a drive, in which no backslash can have been meant as an escape.
 fn eaten<'a>(case: &Case<'a>) -> impl Iterator<Item = &'a Word> {
     let is_name = |name: &str| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || "-_.@+/*".contains(c));
-    case.words_and_files().filter(move |word| {
+    case.command.words_and_files().filter(move |word| {
         let names = paths::drive(&word.written).and_then(|_| word.written[2..].strip_prefix('\\'));
         word.verbatim && names.is_some_and(|names| names.split('\\').all(is_name))
     })

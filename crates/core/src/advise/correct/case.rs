@@ -46,11 +46,6 @@ impl<'a> Case<'a> {
         })
     }
 
-    /// Its words, then the files of its redirects.
-    pub fn words_and_files(&self) -> impl Iterator<Item = &'a Word> + use<'a> {
-        self.command.words.iter().chain(self.command.redirects.iter().map(|redirect| &redirect.file))
-    }
-
     /// Where the command worked, if that folder can be seen from here.
     pub fn vicinity(&self) -> Option<Vicinity<'_>> {
         let folder = self.folder.as_deref().filter(|folder| self.lookup.entry(folder).is_some())?;
@@ -223,13 +218,13 @@ impl<'a> Case<'a> {
 
     /// What a variable gave is written elsewhere, so it cannot be changed where it is used.
     fn touches_an_expansion(&self, range: &Range<usize>) -> bool {
-        self.words_and_files().any(|word| !word.verbatim && range.start <= word.span.end && word.span.start < range.end)
+        let is_touched = |word: &Word| range.start <= word.span.end && word.span.start < range.end;
+        self.command.words_and_files().any(|word| !word.verbatim && is_touched(word))
     }
 }
 
 fn folder_of(command: &Command) -> Option<String> {
-    let can_look = command.known_folder().is_some() && paths::is_literal(&command.works_in);
-    can_look.then(|| paths::normal(&command.works_in))
+    command.known_working_folder().map(paths::normal)
 }
 
 fn holds_whole(line: &str, text: &str) -> bool {

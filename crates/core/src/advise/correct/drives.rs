@@ -4,7 +4,6 @@ use super::case::{Case, Patch};
 use super::spelling;
 use crate::base::lookup::Lookup;
 use crate::base::paths;
-use crate::command::Effect;
 use crate::tools::Trait;
 
 pub fn correct(case: &Case<'_>) -> Option<Patch> {
@@ -18,11 +17,11 @@ pub fn correct(case: &Case<'_>) -> Option<Patch> {
         None => !drives.is_empty() && !drives.contains(&drive),
     };
     let mut patch = Patch::new();
-    for word in case.words_and_files().filter(|word| paths::drive(&word.text).is_some_and(is_missing)) {
+    for word in case.command.words_and_files().filter(|word| paths::drive(&word.text).is_some_and(is_missing)) {
         let holders = holders(&word.text, &drives, case.lookup);
         let project = paths::drive(&case.root).filter(|drive| drives.is_empty() || drives.contains(drive));
         // What exists there might be overwritten.
-        let writes = case.command.effect > Effect::SetsShell && Some(word) != case.program();
+        let writes = case.command.effect.outlasts_the_shell() && Some(word) != case.program();
         let drive = match holders[..] {
             [] => project?,
             _ if writes => return None,

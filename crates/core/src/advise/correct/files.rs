@@ -6,7 +6,7 @@ use super::{interpreter, python};
 use crate::base::paths;
 use crate::command::Word;
 use crate::shell::Joint;
-use crate::tools::{Corrector, Output, Role, Trait, pattern};
+use crate::tools::{Corrector, Output, Trait, pattern};
 
 pub fn correct(case: &Case<'_>) -> Option<Patch> {
     let (command, program, here) = (case.command, started(case), case.vicinity()?);
@@ -16,8 +16,7 @@ pub fn correct(case: &Case<'_>) -> Option<Patch> {
         paths::is_literal(path) && !path.starts_with('-') && named && !here.exists(path)
     };
     let outputs = outputs(case);
-    let inputs =
-        command.words[command.program_at..].iter().chain(command.redirects.iter().map(|redirect| &redirect.file));
+    let inputs = command.words_and_files().skip(command.program_at);
     let is_output = |word: &Word| outputs.iter().any(|made| made.word == word);
     let is_a_scripts_name = |word: &Word| command.has(Trait::RunsScript) && command.script.as_ref() == Some(&word.text);
     let inputs: Vec<&Word> = inputs
@@ -83,8 +82,7 @@ fn is_subject(case: &Case<'_>, word: &Word) -> bool {
 /// Whether another file may take this one's place without the risk of changing or losing it.
 fn may_reread(case: &Case<'_>, here: &Vicinity<'_>, word: &Word) -> bool {
     let command = case.command;
-    let changes_its_files = [Trait::Deletes, Trait::Rewrites, Trait::Reverts].into_iter().any(|does| command.has(does));
-    if changes_its_files || command.role == Role::Format || command.written.contains(&word.text) {
+    if command.changes_its_files() || command.written.contains(&word.text) {
         return false;
     }
     if command.usage.forms().any(|form| form.output == Some(Output::Destination)) {

@@ -50,7 +50,9 @@ fn literal_words<'a>(case: &Case<'a>) -> impl Iterator<Item = &'a Word> {
         let is_assignment = word.assigned_name().is_some() && !case.command.arguments().contains(word);
         !is_assignment && case.command.program() != "[["
     };
-    case.words_and_files().filter(move |word| is_bare(word) && is_globbed(word) && is_meant_literally(case, word))
+    case.command
+        .words_and_files()
+        .filter(move |word| is_bare(word) && is_globbed(word) && is_meant_literally(case, word))
 }
 
 fn is_meant_literally(case: &Case<'_>, word: &Word) -> bool {

@@ -4,7 +4,7 @@ use super::case::{Case, Patch};
 use super::nearby::Vicinity;
 use crate::base::paths;
 use crate::command::{Command, Word};
-use crate::tools::{Corrector, Role, Trait};
+use crate::tools::{Corrector, Trait};
 
 pub fn correct(case: &Case<'_>) -> Option<Patch> {
     let (command, here) = (case.command, case.vicinity()?);
@@ -28,8 +28,7 @@ pub fn correct(case: &Case<'_>) -> Option<Patch> {
 }
 
 fn may_lose_files(command: &Command) -> bool {
-    let changes_its_files = [Trait::Deletes, Trait::Rewrites, Trait::Reverts].into_iter().any(|does| command.has(does));
-    changes_its_files || command.role == Role::Format || !command.written.is_empty()
+    command.changes_its_files() || !command.written.is_empty()
 }
 
 /// Git names a folder from the top of the repository, so in `api/api/src/` the first `api` is where the shell is.

@@ -5,7 +5,7 @@ use super::targets::Target;
 use crate::advise::alteration::Alteration;
 use crate::base::paths;
 use crate::base::words::{is_flag, is_typo_of};
-use crate::command::{Command, CommandLine, Effect, Program, Word};
+use crate::command::{Command, CommandLine, Program, Word};
 use crate::memory::cure::BLANK;
 use crate::redact::MARK;
 use crate::tools::{Reach, Risk, Role, Trait, family, names};
@@ -58,7 +58,7 @@ fn mends_one_typo(alteration: Alteration<'_>) -> bool {
 
 /// It starts to write, or reaches farther. Of an old command that the catalogue does not know, nothing can be said.
 fn does_more(old: &Command, new: &Command) -> bool {
-    let starts_writing = old.effect <= Effect::SetsShell && new.effect > Effect::SetsShell;
+    let starts_writing = !old.effect.outlasts_the_shell() && new.effect.outlasts_the_shell();
     let starts_rewriting = new.has(Trait::Rewrites) && !old.has(Trait::Rewrites);
     !matches!(old.role, Role::Unknown | Role::Script) && (starts_writing || starts_rewriting || new.reach > old.reach)
 }

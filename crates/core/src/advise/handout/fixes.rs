@@ -195,8 +195,8 @@ fn is_a_command(code: &CommandLine) -> bool {
 
 /// What tells one job of a program from another.
 fn verb(command: &Command) -> (&str, &str) {
-    let is_described = command.tool.as_ref().is_some_and(|tool| tool.is_described());
     let first = command.operands().next().map_or("", |word| word.text.as_str());
     let names_a_script = command.has(Trait::RunsScript) && command.script.is_some();
-    (family(command.program()), if names_a_script || !is_described && is_verb(first) { first } else { command.verb() })
+    let is_an_unlisted_verb = !command.is_described() && is_verb(first);
+    (family(command.program()), if names_a_script || is_an_unlisted_verb { first } else { command.verb() })
 }

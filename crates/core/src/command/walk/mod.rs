@@ -268,8 +268,7 @@ impl Walk<'_> {
         let outer = self.scope.clone();
         (self.scope.gates, self.scope.may_have_left) = (Exit::default(), false);
         let last = run(self);
-        let inner = std::mem::replace(&mut self.scope, outer);
-        inner.gates.and(&if inner.may_have_left { last.unproven() } else { last })
+        std::mem::replace(&mut self.scope, outer).final_status(last)
     }
 
     /// Runs commands that the shell may pass over.

@@ -12,6 +12,7 @@ use crate::tools::{Reach, Risk, Role, Trait};
 
 /// No command grows past this many words by expansion.
 const MOST_EXPANDED_WORDS: usize = 256;
+const STATUSES_KEPT: usize = 8;
 
 impl Walk<'_> {
     pub(super) fn simple(&mut self, written: &[shell::RawWord], stage: &Stage, around: &Around) -> Exit {
@@ -35,9 +36,10 @@ impl Walk<'_> {
         }
         effect::settle(&mut command, self.scripts.surroundings.root);
         let own_status = self.follow(&command, around);
-        let only_assigns = command.program_at == command.words.len();
+        // `x=$(a)` ends as `a` does.
+        let status = own_status.or(inner_status.filter(|_| command.has_no_program()));
         self.commands.push(command);
-        own_status.or(inner_status.filter(|_| only_assigns)).unwrap_or_else(|| Exit::of(self.commands.len() - 1))
+        status.unwrap_or_else(|| Exit::of(self.commands.len() - 1))
     }
 
     /// A value that would be a secret in its new place stays a variable.
@@ -49,7 +51,7 @@ impl Walk<'_> {
         if words.iter().any(|word| !word.verbatim) {
             let whole = words.iter().map(|word| word.written.as_str()).collect::<Vec<_>>().join(" ");
             if words.len() > most || redact(&whole).as_str() != whole {
-                words = written.iter().map(|word| Scope::unexpanded(word, text)).collect();
+                words = written.iter().map(|word| Word::of(word, text)).collect();
             }
         }
         for word in &mut words {
@@ -68,7 +70,7 @@ impl Walk<'_> {
         let status = |expansion: &str| Some((expansion.to_owned(), self.scope.status_in(expansion)?));
         Command {
             span: start..words.last().map_or(start, |word| word.span.end),
-            statuses: expansions.filter_map(status).take(8).collect(),
+            statuses: expansions.filter_map(status).take(STATUSES_KEPT).collect(),
             words,
             input: heredoc.map(|body| around.source.text[body].to_owned()),
             folder: self.scope.folder.clone(),
@@ -109,8 +111,7 @@ impl Walk<'_> {
     /// Applies the command to the shell. Returns its status, if that is not its own.
     fn follow(&mut self, command: &Command, around: &Around) -> Option<Exit> {
         let arguments = || command.arguments().iter().map(|word| word.text.as_str());
-        let only_assigns = command.program_at == command.words.len();
-        if only_assigns || command.has(Trait::Assigns) {
+        if assigns(command) {
             command.words.iter().for_each(|word| self.scope.assign(word));
         } else if command.role == Role::Shell {
             arguments().for_each(|name| self.scope.forget(name));
@@ -158,10 +159,12 @@ impl Walk<'_> {
         let around =
             Around { source, placement: Placement::Function, calls_open: outer.calls_open + 1, ..outer.clone() };
         let outer_arguments = self.scope.arguments.replace(words[name_at + 1..].to_vec());
-        let outer_end = (std::mem::take(&mut self.scope.gates), std::mem::take(&mut self.scope.may_have_left));
+        let outer_gates = std::mem::take(&mut self.scope.gates);
+        let had_maybe_left = std::mem::take(&mut self.scope.may_have_left);
         let last = self.stage(&body, around);
-        let status = self.scope.gates.and(&if self.scope.may_have_left { last.unproven() } else { last });
-        (self.scope.arguments, (self.scope.gates, self.scope.may_have_left)) = (outer_arguments, outer_end);
+        let status = self.scope.final_status(last);
+        self.scope.arguments = outer_arguments;
+        (self.scope.gates, self.scope.may_have_left) = (outer_gates, had_maybe_left);
         Some(status)
     }
 
@@ -221,8 +224,11 @@ pub(super) fn exits_with_failure(command: &Command) -> bool {
         }
 }
 
-/// An export or an activation, as against a variable that only this shell sees.
+fn assigns(command: &Command) -> bool {
+    command.has_no_program() || command.has(Trait::Assigns)
+}
+
+/// It makes or undoes an export or an activation, as against setting a variable that only this shell sees.
 fn changes_environment(command: &Command) -> bool {
-    let assigns = command.program_at == command.words.len() || command.has(Trait::Assigns);
-    command.has(Trait::Exports) || !assigns
+    command.has(Trait::Exports) || !assigns(command)
 }

@@ -28,7 +28,7 @@ fn covers_line(ban: &Spelling, line: &CommandLine, depth: usize) -> bool {
 /// The text that `eval` or another machine's shell is given, which the line itself does not resolve.
 fn line_handed_on(command: &Command) -> Option<String> {
     let words: Vec<&str> = if command.has(Trait::Evaluates) && command.script.is_none() {
-        command.arguments().iter().map(|word| word.text.as_str()).collect()
+        command.argument_texts()
     } else if command.has(Trait::Elsewhere) {
         command.operands().skip(1).map(|word| word.text.as_str()).collect()
     } else {
