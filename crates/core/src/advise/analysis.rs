@@ -1,4 +1,4 @@
-//! The fix brief that a model or a person asks for.
+//! The answer to a model or a person who asks about an error.
 
 use serde::Serialize;
 
@@ -6,17 +6,16 @@ use crate::advise::correct::Attempt;
 use crate::advise::correction;
 use crate::advise::handout::{Handout, Offer};
 use crate::advise::missing_set_up::MissingSetUp;
-use crate::advise::recall::{Pool, Recall, Recalled, Trouble};
-use crate::advise::wording;
+use crate::advise::recall::{Recall, Recalled, Trouble};
+use crate::advise::{resemblance, wording};
 use crate::base::text;
-use crate::diagnose::Diagnosis;
-use crate::diagnose::{Category, Confidence, Failure, Stack};
+use crate::diagnose::{Category, Confidence, Diagnosis, Failure, Stack};
 use crate::engine::Scene;
 use crate::event::Evidence;
 use crate::learn::Symptom;
 use crate::manage::analyze::Admitted;
+use crate::memory::Memory;
 use crate::memory::cure::Cure;
-use crate::memory::{Memory, Query};
 use crate::playbook::{KnownFailure, Verdicts};
 use crate::redact::{Redacted, redact};
 use crate::steps::reports::Failing;
@@ -24,10 +23,6 @@ use crate::tools::Risk;
 
 const FIXES_LISTED: usize = 5;
 const FIX_LIMIT: usize = 600;
-/// Words that any error may hold.
-const COMMON: &str = "error errors failed failure cannot could found such file files directory module named with from that \
-    this have does exist unable invalid unknown expected line test tests type name value object attribute command exception \
-    fatal find defined missing package when after before while import function";
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Analysis {
@@ -79,23 +74,15 @@ pub fn brief<M: Memory>(
     analysis_id: &str,
 ) -> Result<Analysis, M::Error> {
     let Diagnosis { observation, explanation } = diagnosis;
-    let (failure, place) = (&request.failure(), || (scene.place)(cwd));
+    let failure = &request.failure();
     let verdicts = verdicts(memory, scene, &request.failing)?;
     let command = failure.line.zip(failure.step).map(|(line, step)| &line.commands[step]);
     let handout = Handout::of(memory, scene)?;
     let set_up = MissingSetUp::behind(memory, &handout, diagnosis, command, scene)?;
     let symptom = Symptom::of(diagnosis, &request.broken_rules);
-    let recall =
-        Recall::of(memory, scene, &handout, &Trouble { failure: *failure, diagnosis, symptom: &symptom, cwd })?;
-    let is_nameless = observation.vague && !diagnosis.identifies_a_fault();
-    let mut similar = if is_nameless { Pool::default() } else { similar(memory, diagnosis)? };
-    let forgotten = memory.forgotten(&observation.fingerprint)?;
-    similar.retain(|known| {
-        handout.allows(Offer::Resemblance(&known.fix))
-            && known.adapt(Some(&observation.context), explanation.origin, cwd, scene.checkout())
-    });
-    let mut similar = similar.rank(&place, scene.now);
-    similar.fixes.retain(|known| !known.fix.is_among(&forgotten));
+    let trouble = Trouble { failure: *failure, diagnosis, symptom: &symptom, cwd };
+    let recall = Recall::of(memory, scene, &handout, &trouble)?;
+    let similar = similar(memory, scene, &handout, &trouble, &recall)?;
     let of_rule = |words: &Redacted| wording::with_origin(words, explanation.from_project);
     let verification = match failure.command {
         Some(command) if *command == explanation.verification => command.clone(),
@@ -129,12 +116,7 @@ pub fn brief<M: Memory>(
         _ if proven.is_some() || corrected_command.is_some() => explanation.confidence.max(Confidence::Medium),
         _ => explanation.confidence,
     };
-    let is_new = |other: &&Recalled| !recall.fixes.iter().chain(&recall.sunk).any(|known| known.fix.id == other.fix.id);
-    let failed_here = recall.sunk.iter().chain(similar.sunk.iter().filter(is_new)).take(FIXES_LISTED).map(|known| {
-        let error = if known.exact { "this error" } else { "a similar error" };
-        let source = if known.from_team { ", says the team file" } else { "" };
-        redact(&format!("{} failed on {error} here{source}.", wording::quoted(&known.fix.cure.text(), FIX_LIMIT)))
-    });
+    let failed_here = recall.sunk.iter().chain(&similar.sunk).take(FIXES_LISTED).map(failed_fix);
     Ok(Analysis {
         analysis_id: analysis_id.to_owned(),
         fingerprint: observation.fingerprint.clone(),
@@ -147,13 +129,7 @@ pub fn brief<M: Memory>(
         best_first_fix: redact(&best_first_fix),
         verification: corrected_command.clone().unwrap_or(verification),
         corrected_command,
-        prior_project_fixes: recall
-            .fixes
-            .iter()
-            .chain(similar.fixes.iter().filter(is_new))
-            .take(FIXES_LISTED)
-            .map(prior_fix)
-            .collect(),
+        prior_project_fixes: recall.fixes.iter().chain(&similar.fixes).take(FIXES_LISTED).map(prior_fix).collect(),
         avoid: failed_here.chain(explanation.traps.iter().map(of_rule)).collect(),
         known_failing: verdicts.standing,
         flaky: verdicts.flaky,
@@ -191,6 +167,38 @@ fn verdicts<M: Memory>(memory: &M, scene: &Scene<'_>, failing: &[Failing]) -> Re
     Ok(Verdicts::of(failing.iter(), &known, scene.root, |failure| failure.stands_at(scene.now)))
 }
 
+/// What may be told of the errors that resemble this one, beside what has been recalled for itself.
+fn similar<M: Memory>(
+    memory: &M,
+    scene: &Scene<'_>,
+    handout: &Handout<'_>,
+    trouble: &Trouble<'_>,
+    own: &Recall,
+) -> Result<Recall, M::Error> {
+    let Trouble { diagnosis, cwd, .. } = *trouble;
+    let Diagnosis { observation, explanation } = diagnosis;
+    if observation.vague && !diagnosis.identifies_a_fault() {
+        return Ok(Recall::default());
+    }
+    let mut pool = resemblance::pool(memory, diagnosis)?;
+    pool.retain(|known| {
+        handout.allows(Offer::Resemblance(&known.fix))
+            && known.adapt(Some(&observation.context), explanation.origin, cwd, scene.checkout())
+    });
+    let mut similar = pool.rank(&|| (scene.place)(cwd), scene.now);
+    let forgotten = memory.forgotten(&observation.fingerprint)?;
+    let is_new = |other: &Recalled| !own.fixes.iter().chain(&own.sunk).any(|known| known.fix.id == other.fix.id);
+    similar.fixes.retain(|known| is_new(known) && !known.fix.is_among(&forgotten));
+    similar.sunk.retain(is_new);
+    Ok(similar)
+}
+
+fn failed_fix(known: &Recalled) -> Redacted {
+    let error = if known.exact { "this error" } else { "a similar error" };
+    let source = if known.from_team { ", says the team file" } else { "" };
+    redact(&format!("{} failed on {error} here{source}.", wording::quoted(&known.fix.cure.text(), FIX_LIMIT)))
+}
+
 fn prior_fix(known: &Recalled) -> PriorFix {
     let fix = &known.fix;
     let line = |stored: &Redacted| stored.one_line(FIX_LIMIT);
@@ -208,63 +216,4 @@ fn prior_fix(known: &Recalled) -> PriorFix {
         verification_command: verification.map(line),
         notes: notes.map(line),
     }
-}
-
-/// Fixes for errors that are worded much like this one, and records without an error that speak of the same things.
-fn similar<M: Memory>(memory: &M, diagnosis: &Diagnosis) -> Result<Pool, M::Error> {
-    let (observation, mut pool) = (&diagnosis.observation, Pool::default());
-    let all = words(&observation.key_line);
-    let telling: Vec<String> = all
-        .iter()
-        .filter(|word| word.len() >= 3 && COMMON.split(' ').all(|common| common != *word))
-        .take(8)
-        .cloned()
-        .collect();
-    let subject = diagnosis.explanation.subject.as_deref().map(words).unwrap_or_default();
-    let resembles = |message: &str| {
-        let others = words(message);
-        let shared = all.iter().filter(|word| others.contains(word)).count();
-        shared * 10 >= (all.len() + others.len() - shared) * 6
-    };
-    let speaks_of_it = |cure: &Cure| {
-        let Cure::Described { text, notes, .. } = cure else { return false };
-        let said = words(&format!("{text} {}", notes.as_deref().unwrap_or_default()));
-        let shared: Vec<&String> = telling.iter().filter(|word| word.len() > 3 && said.contains(word)).collect();
-        shared.len() >= 2 || !subject.is_empty() && subject.iter().all(|word| said.contains(word))
-    };
-    let query = Query::Mentioning { stack: observation.stack, words: &telling };
-    for lesson in memory.lessons(query)? {
-        if lesson.fingerprint != observation.fingerprint && resembles(&lesson.message) {
-            pool.add_lesson(lesson, false);
-        }
-    }
-    for record in memory.team_records(query)? {
-        let alike = if record.message.is_empty() { speaks_of_it(&record.cure) } else { resembles(&record.message) };
-        if alike && record.fingerprint != observation.fingerprint {
-            pool.add_record(record, false);
-        }
-    }
-    if let Some(fingerprint) = &observation.headline_fingerprint() {
-        let about = Query::About { fingerprint, kin: None };
-        for lesson in memory.lessons(about)?.into_iter().filter(|lesson| !resembles(&lesson.message)) {
-            pool.add_lesson(lesson, false);
-        }
-        for record in memory.team_records(about)?.into_iter().filter(|record| !resembles(&record.message)) {
-            pool.add_record(record, false);
-        }
-    }
-    Ok(pool)
-}
-
-/// Its words in lower case, once each, without numbers and folders.
-fn words(text: &str) -> Vec<String> {
-    let names = text
-        .split_whitespace()
-        .map(crate::base::paths::base_name)
-        .flat_map(|name| name.split(|c: char| !c.is_alphanumeric() && c != '_'));
-    let mut words: Vec<String> =
-        names.filter(|word| word.contains(char::is_alphabetic)).map(str::to_lowercase).collect();
-    words.sort_unstable_by(|a, b| b.len().cmp(&a.len()).then(a.cmp(b)));
-    words.dedup();
-    words
 }

@@ -15,5 +15,6 @@ mod pitfalls;
 pub mod playbook_lines;
 pub mod recall;
 mod remainder;
+mod resemblance;
 pub(crate) mod start_brief;
 pub mod wording;
