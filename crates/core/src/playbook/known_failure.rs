@@ -12,6 +12,8 @@ use crate::steps::reports::{Failing, Report};
 
 /// So many sessions must have ended with a failure for it to stand without a run on untouched code.
 const SESSIONS_TO_STAND: u32 = 2;
+/// In seconds.
+const JUST_SEEN: f64 = 600.0;
 const LONGEST_NAME: usize = 240;
 const LONGEST_REASON: usize = 160;
 
@@ -120,7 +122,7 @@ impl KnownFailure {
         if !run.selection.operands.is_empty() {
             self.selection = run.selection.clone();
         }
-        self.out_of = self.out_of.max(run.counts().map_or(0, |counts| counts.passed.saturating_add(counts.failed)));
+        self.out_of = self.out_of.max(run.total());
         self.sessions.add(session);
         self.time = self.time.max(time);
     }
@@ -147,7 +149,7 @@ impl KnownFailure {
 
     /// The same for somebody who asks outside a session. If a hook has just seen it, that may have been in theirs.
     pub fn stands_at(&self, now: f64) -> bool {
-        let may_be_theirs = self.proof.is_none() && now - self.time < 600.0;
+        let may_be_theirs = self.proof.is_none() && now - self.time < JUST_SEEN;
         self.stands_for("") && (!may_be_theirs || self.sessions.count > SESSIONS_TO_STAND)
     }
 
@@ -213,8 +215,7 @@ impl KnownFailure {
             }
             let is_nested = |earlier: &String| paths::is_within(earlier, operand) || paths::is_within(operand, earlier);
             let names_its_file = self.name.contains('/') || self.name.contains("::");
-            let may_hold_it =
-                self.selection.operands.iter().any(is_nested) || self.selection.operands.is_empty() && !names_its_file;
+            let may_hold_it = self.selection.operands.is_empty() || self.selection.operands.iter().any(is_nested);
             is_named(operand) || may_hold_it && !names_its_file
         };
         let passes_the_filters = selection.filters == self.selection.filters
@@ -226,8 +227,7 @@ impl KnownFailure {
     /// A run that stopped at its first failure says nothing of the rest.
     pub(super) fn may_lie_beyond(&self, run: &Run<'_>) -> bool {
         let is_whole = run.selection.is_everything();
-        let total = run.counts().map_or(0, |counts| counts.passed.saturating_add(counts.failed));
-        self.target.job == Job::Tests && is_whole && f64::from(total) < 0.9 * f64::from(self.out_of)
+        self.target.job == Job::Tests && is_whole && f64::from(run.total()) < 0.9 * f64::from(self.out_of)
     }
 }
 

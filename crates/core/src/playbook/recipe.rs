@@ -11,6 +11,8 @@ use crate::command::Command;
 use crate::redact::Redacted;
 
 const FAULTS_KEPT: usize = 12;
+/// When it has failed in so many sessions, their edits are not the cause.
+const DOUBTS_TO_STOP: u32 = 2;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Recipe {
@@ -89,6 +91,11 @@ impl Recipe {
         self.extent > Extent::Part
     }
 
+    /// Its set-up, and then its own.
+    pub fn commands(&self) -> impl Iterator<Item = &Standalone> {
+        self.set_up.iter().map(|step| &step.command).chain([&self.command])
+    }
+
     /// Whether it is the old command with more flags, which nothing has shown to be needed.
     fn only_adds_to(&self, old: &Self) -> bool {
         let rest = self.command.text.strip_prefix(old.command.text.as_str()).filter(|rest| rest.starts_with(" -"));
@@ -98,7 +105,7 @@ impl Recipe {
     /// Takes in a failure that [`Self::is_disproved_by`] counts.
     pub fn doubt(&mut self, session: &str, may_be_the_edit: bool) {
         self.doubts.add(session);
-        self.stopped = !may_be_the_edit || self.doubts.count >= 2;
+        self.stopped = !may_be_the_edit || self.doubts.count >= DOUBTS_TO_STOP;
     }
 
     /// Takes over what still holds of the recipe that it replaces.
@@ -132,7 +139,7 @@ impl Recipe {
         let came_unaided =
             self.cost == 0 && self.way != old.way && !stays_in_its_environment && !run.has_own_environment();
         self.cost = if is_counted { self.cost.max(old.cost) } else { self.cost.saturating_add(old.cost) };
-        self.first_tried = if came_unaided && run.footing_is_plain() {
+        self.first_tried = if came_unaided && !run.has_variables() {
             Some(self.way.clone())
         } else {
             old.first_tried.or(self.first_tried.take())
@@ -213,16 +220,6 @@ fn merged(mut old: Vec<SetUpStep>, new: Vec<SetUpStep>) -> Vec<SetUpStep> {
         set_up::add(&mut old, step);
     }
     old.split_off(old.len().saturating_sub(MOST_STEPS))
-}
-
-impl Run<'_> {
-    fn footing_is_plain(&self) -> bool {
-        self.situated.variables().next().is_none()
-    }
-
-    pub(super) fn has_own_environment(&self) -> bool {
-        matches!(self.situated.environment(), Some(Product::Folder(_) | Product::Named(_)))
-    }
 }
 
 impl Entry for Recipe {

@@ -79,6 +79,19 @@ impl<'a> Run<'a> {
         Standalone::of(command, settings, self.line, checkout)
     }
 
+    pub(super) fn has_variables(&self) -> bool {
+        self.situated.variables().next().is_some()
+    }
+
+    pub(super) fn has_own_environment(&self) -> bool {
+        matches!(self.situated.environment(), Some(Product::Folder(_) | Product::Named(_)))
+    }
+
+    /// How many tests or findings it judged. Zero if it did not say.
+    pub(super) fn total(&self) -> u32 {
+        self.counts().map_or(0, |counts| counts.passed.saturating_add(counts.failed))
+    }
+
     /// Its failing tests and findings, each with its report.
     pub fn failing(&self) -> impl Iterator<Item = (&'a Report, &'a Failing)> + Clone {
         self.reports.iter().flat_map(|&report| report.failing.iter().map(move |failing| (report, failing)))
@@ -128,7 +141,7 @@ impl<'a> Run<'a> {
         let command = self.command();
         let arguments = command.arguments().iter().map(|word| word.text.as_str());
         let telling = arguments.filter(|word| !command.is_cosmetic(word));
-        digest::of(&[&self.way, &telling.collect::<Vec<_>>().join("\n")])[..8].to_owned()
+        short_digest(&[&self.way, &telling.collect::<Vec<_>>().join("\n")])
     }
 
     /// It stands in a loop, is the same in every round, and nothing else in its line does any work.
@@ -152,6 +165,10 @@ fn is_shown_again(report: &Report, earlier: &Report) -> bool {
     report.counts.is_none() && !report.failing.is_empty() && is_short(report) && report.failing.iter().all(is_listed)
 }
 
+fn short_digest(parts: &[&str]) -> String {
+    digest::of(parts)[..8].to_owned()
+}
+
 fn footing_of(situated: &Situated<'_>) -> String {
     let Situated { command, checkout, .. } = situated;
     let variables = situated.variables().filter(|word| !command.is_cosmetic(&word.text));
@@ -162,7 +179,7 @@ fn footing_of(situated: &Situated<'_>) -> String {
     }));
     parts.sort_unstable();
     parts.dedup();
-    digest::of(&[&parts.join("\n")])[..8].to_owned()
+    short_digest(&[&parts.join("\n")])
 }
 
 fn way_of(command: &Command, settings: &[&Command], target: &Target, checkout: Checkout<'_>) -> String {
@@ -186,6 +203,5 @@ fn way_of(command: &Command, settings: &[&Command], target: &Target, checkout: C
     words.sort_unstable();
     words.dedup();
     let script = command.script.as_deref().unwrap_or(command.verb());
-    digest::of(&[&target.folder, target.package.as_deref().unwrap_or_default(), script, &words.join("\n")])[..8]
-        .to_owned()
+    short_digest(&[&target.folder, target.package.as_deref().unwrap_or_default(), script, &words.join("\n")])
 }

@@ -3,7 +3,7 @@
 //! Invariant: the file may have come with a clone. Its entries are told under a label, judged each time, and never
 //! learnt from: they do not call a failure old, and they hold back no fix.
 
-use super::{DeadEnd, Entry, Item, KnownFailure, LintRule, Mutes, Note, Recipe, Shelf, Standalone};
+use super::{DeadEnd, Entry, Item, KnownFailure, LintRule, Mutes, Note, Recipe, Shelf};
 use crate::advise::handout::{Handout, Offer};
 use crate::command::CommandLine;
 use crate::diagnose::rules::Origin;
@@ -76,18 +76,18 @@ fn overrules(own: &Item, teams: &Item) -> bool {
 impl Item {
     /// Whether it may be told when nobody on this machine has seen it work or written it.
     pub fn may_be_handed_out(&self, handout: &Handout<'_>) -> bool {
-        let is_code = |text: &str| !text.contains('`');
+        let fits_in_backticks = |text: &str| !text.contains('`');
         match self {
             Self::Recipe(recipe) => recipe.commands().all(|command| {
                 let text = command.from_root();
-                is_code(&text) && handout.allows(Offer::SharedLine(&text))
+                fits_in_backticks(&text) && handout.allows(Offer::SharedLine(&text))
             }),
             Self::DeadEnd(dead_end) => {
                 let line = CommandLine::of(&dead_end.command);
                 let may_be_named = |command| handout.allows(Offer::Warning { command, origin: Origin::Code });
                 let mut details = dead_end.flag.iter().chain(&dead_end.folder);
-                let has_plain_details = details.all(|word| is_code(word) && !word.contains(' '));
-                is_code(&dead_end.command) && has_plain_details && line.commands.iter().all(may_be_named)
+                let has_plain_details = details.all(|word| fits_in_backticks(word) && !word.contains(' '));
+                fits_in_backticks(&dead_end.command) && has_plain_details && line.commands.iter().all(may_be_named)
             }
             Self::Note(note) => handout.allows(Offer::SharedNote(&note.text)),
             Self::Failure(_) | Self::LintRule(_) => true,
@@ -96,11 +96,6 @@ impl Item {
 }
 
 impl Recipe {
-    /// Its set-up, and then its own.
-    pub fn commands(&self) -> impl Iterator<Item = &Standalone> {
-        self.set_up.iter().map(|step| &step.command).chain([&self.command])
-    }
-
     /// The file's own word on what bypasses a safeguard is not taken.
     fn vouched_for_by_the_team(mut self) -> Self {
         for command in self.set_up.iter_mut().map(|step| &mut step.command).chain([&mut self.command]) {

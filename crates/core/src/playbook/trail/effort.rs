@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::candidate::{Candidate, Relevance};
 use super::hurdle::{Cause, Hurdle};
 use crate::base::{paths, push_bounded};
 use crate::command::{Command, CommandLine, Word};
-use crate::diagnose::Stack;
 use crate::playbook::product::Situated;
 use crate::playbook::set_up::{self, MOST_STEPS, Work};
 use crate::playbook::target::{self, Extent};
@@ -30,30 +30,6 @@ pub struct Effort {
     pub needs_scratch: bool,
     pub first_tried: Option<String>,
     pub faults: Vec<String>,
-}
-
-/// When a set-up step counts, apart from a job's using its product.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum Counts {
-    /// It sets up the project as a whole, so any job of its stack may need it.
-    ForItsStack,
-    /// It is the first build after the dependencies were installed, which a workspace's tests may need.
-    ForItsTests,
-    /// Only if a failure went away after it.
-    AsCure,
-    /// The same, and for a job of its own tool only if nothing else changed.
-    AsOnlyCure,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Candidate {
-    number: u32,
-    step: SetUpStep,
-    stack: Option<Stack>,
-    counts: Counts,
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    reads_scratch: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -122,46 +98,10 @@ impl Attempts {
     pub fn follow(&mut self, command: &Command, settings: &[&Command], line: &CommandLine, checkout: Checkout<'_>) {
         command.written.iter().for_each(|file| self.note_written(&paths::join(&command.works_in, file), checkout));
         if command.has(Trait::Deletes) {
-            let deleted = |word: &Word| checkout.shown(&paths::join(&command.works_in, &word.text));
-            let deleted: Vec<String> = command.operands().map(deleted).collect();
-            let is_gone = |folder: &Redacted| deleted.iter().any(|path| paths::within(path, folder).is_some());
-            self.candidates
-                .retain(|candidate| !candidate.step.product.as_ref().and_then(Product::folder).is_some_and(is_gone));
+            self.forget_what_is_deleted(command, checkout);
         }
-        let Some(work) = Work::of(command) else { return };
-        let situated = Situated { command, settings, checkout };
-        let workplace = (command.role == Role::Build).then(|| self.made_folder(command, checkout)).flatten();
-        let awaits_a_build = |hurdle: &Hurdle| hurdle.may_want_a_build() && hurdle.overcome.is_none();
-        let has_a_build_folder = workplace.is_some() || matches!(situated.product(), Some(Product::Folder(_)));
-        let is_first_build = command.script.is_some() && self.is_freshly_installed();
-        let may_count = has_a_build_folder || is_first_build || self.hurdles.iter().any(awaits_a_build);
-        let is_idle_build = work == Work::Builds && !may_count;
-        // A new dependency is a change to the project, and what is done in another checkout stays there.
-        let is_foreign =
-            checkout.own_folder(&command.folder).is_none() && !matches!(situated.product(), Some(Product::Folder(_)));
-        if is_idle_build || is_foreign || command.has(Trait::ChangesDependencies) {
-            return;
-        }
-        let Some(mut step) = SetUpStep::of(&situated, line) else { return };
-        if work == Work::Builds && matches!(step.product, Some(Product::Shared(_)) | Some(Product::Named(_))) {
-            // What a script builds does not lie among the packages that it is run with.
-            step.product = None;
-        }
-        step.product = step.product.or(workplace);
-        let sets_up_the_project = step.packages.is_empty() && work != Work::Builds;
-        let counts = match command.has(Trait::SelfSufficient) {
-            true => Counts::AsOnlyCure,
-            false if work == Work::Builds && is_first_build => Counts::ForItsTests,
-            false if sets_up_the_project && command.role != Role::Change => Counts::ForItsStack,
-            false => Counts::AsCure,
-        };
-        // Of `a || b`, the output seldom shows which one did the work.
-        if let Some(first) =
-            self.candidates.last_mut().filter(|first| command.joint == Joint::Or && first.step.product == step.product)
-            && line.commands.iter().any(|other| other.is_tested && first.step.command.text.ends_with(&other.text()))
-            && let Some(either) = first.step.command.or_else(&step.command)
-        {
-            (first.step.command, first.step.packages) = (either, Vec::new());
+        let Some((step, relevance)) = self.step_of(&Situated { command, settings, checkout }, line) else { return };
+        if command.joint == Joint::Or && self.join_as_fallback(&step, line) {
             return;
         }
         let is_scratch = |word: &Word| {
@@ -169,9 +109,65 @@ impl Attempts {
             self.scratch.contains(&checkout.shown(&paths::join(&command.works_in, path)))
         };
         let reads_scratch = command.arguments().iter().any(is_scratch);
-        let candidate =
-            Candidate { number: self.number(), step, stack: target::family(command), counts, reads_scratch };
-        if work == Work::Builds {
+        let number = self.number();
+        self.keep(Candidate { number, step, stack: target::stack_of(command), relevance, reads_scratch });
+    }
+
+    fn forget_what_is_deleted(&mut self, command: &Command, checkout: Checkout<'_>) {
+        let deleted = |word: &Word| checkout.shown(&paths::join(&command.works_in, &word.text));
+        let deleted: Vec<String> = command.operands().map(deleted).collect();
+        let is_gone = |folder: &Redacted| deleted.iter().any(|path| paths::within(path, folder).is_some());
+        self.candidates
+            .retain(|candidate| !candidate.step.product.as_ref().and_then(Product::folder).is_some_and(is_gone));
+    }
+
+    /// `None` if no job can rest on the command.
+    fn step_of(&self, situated: &Situated<'_>, line: &CommandLine) -> Option<(SetUpStep, Relevance)> {
+        let Situated { command, checkout, .. } = *situated;
+        let work = Work::of(command)?;
+        let workplace = (command.role == Role::Build).then(|| self.made_folder(command, checkout)).flatten();
+        let fills_a_folder = matches!(situated.product(), Some(Product::Folder(_)));
+        let is_first_build = command.script.is_some() && self.is_freshly_installed();
+        let awaits_a_build = |hurdle: &Hurdle| hurdle.may_want_a_build() && hurdle.overcome.is_none();
+        let may_count =
+            workplace.is_some() || fills_a_folder || is_first_build || self.hurdles.iter().any(awaits_a_build);
+        let is_idle_build = work == Work::Builds && !may_count;
+        // A new dependency is a change to the project, and what is done in another checkout stays there.
+        let is_foreign = checkout.own_folder(&command.folder).is_none() && !fills_a_folder;
+        if is_idle_build || is_foreign || command.has(Trait::ChangesDependencies) {
+            return None;
+        }
+        let mut step = SetUpStep::of(situated, line)?;
+        if work == Work::Builds && matches!(step.product, Some(Product::Shared(_) | Product::Named(_))) {
+            // What a script builds does not lie among the packages that it is run with.
+            step.product = None;
+        }
+        step.product = step.product.or(workplace);
+        let relevance = match work {
+            _ if command.has(Trait::SelfSufficient) => Relevance::AsOnlyCure,
+            Work::Builds if is_first_build => Relevance::ForItsTests,
+            Work::Builds => Relevance::AsCure,
+            _ if step.packages.is_empty() && command.role != Role::Change => Relevance::ForItsStack,
+            _ => Relevance::AsCure,
+        };
+        Some((step, relevance))
+    }
+
+    /// Of `a || b`, the output seldom shows which one did the work, so they make one step. Returns whether they do.
+    fn join_as_fallback(&mut self, fallback: &SetUpStep, line: &CommandLine) -> bool {
+        if let Some(Candidate { step: first, .. }) = self.candidates.last_mut()
+            && first.product == fallback.product
+            && line.commands.iter().any(|other| other.is_tested && first.command.text.ends_with(&other.text()))
+            && let Some(either) = first.command.or_else(&fallback.command)
+        {
+            (first.command, first.packages) = (either, Vec::new());
+            return true;
+        }
+        false
+    }
+
+    fn keep(&mut self, candidate: Candidate) {
+        if candidate.step.work == Work::Builds {
             self.candidates
                 .retain(|earlier| earlier.step.command != candidate.step.command || earlier.step.product.is_none());
         }
@@ -255,58 +251,5 @@ impl Attempts {
         }
         resting.reverse();
         resting
-    }
-}
-
-impl Candidate {
-    /// The failure that it came after, if that was not seen again at the next try.
-    fn cured<'h>(&self, hurdles: &'h [Hurdle]) -> Option<&'h Hurdle> {
-        let before = hurdles.iter().rfind(|hurdle| hurdle.number < self.number)?;
-        let next = hurdles.iter().find(|hurdle| hurdle.number > self.number);
-        let may_be_the_cure =
-            before.cause != Cause::Usage && (self.step.work != Work::Builds || before.may_want_a_build());
-        let came_in_time = before.overcome.is_none_or(|passed| self.number <= passed);
-        (may_be_the_cure && came_in_time && next.is_none_or(|next| next.fault != before.fault)).then_some(before)
-    }
-
-    fn is_needed_by(&self, run: &Run<'_>, used: &[Product], cured: Option<&Hurdle>) -> bool {
-        let (command, target) = (run.command(), &run.target);
-        let folder = self.step.command.folder.as_str();
-        let is_near = paths::is_within(&target.folder, folder);
-        let is_of_its_stack = self.stack.is_some() && self.stack == target.stack;
-        let is_driven = self.stack.is_some()
-            && command.runs.iter().any(|program| {
-                program.tool.as_ref().and_then(|tool| tool.stack).map(target::stack_family) == Some(self.stack)
-            });
-        let counts = match self.counts {
-            Counts::ForItsStack if is_near && (is_of_its_stack || is_driven) => true,
-            Counts::ForItsTests if is_of_its_stack && target.job == Job::Tests => true,
-            // `./configure` is for whatever drives the build.
-            Counts::ForItsStack if is_near && self.step.work == Work::Prepares && target.stack.is_none() => true,
-            Counts::AsOnlyCure if is_of_its_stack && !self.step.is_install() => cured.is_some_and(|hurdle| {
-                !hurdle.is_blurred && hurdle.attempt.as_ref().is_some_and(|attempt| attempt.way == run.way)
-            }),
-            _ => cured.is_some(),
-        };
-        let is_used = |product: &Product| used.iter().any(|other| product.holds(other));
-        match &self.step.product {
-            Some(Product::Shared(_)) => counts && (is_near || paths::is_within(folder, &target.folder)),
-            Some(product) if is_used(product) => true,
-            // A script may find a folder of the checkout by itself.
-            Some(Product::Folder(made)) => {
-                let lies_inside = !made.starts_with(['$', '/']) && !made.starts_with("..");
-                counts && lies_inside && command.script.is_some() && !run.has_own_environment() && self.stack.is_some()
-            }
-            Some(Product::Named(_)) => {
-                counts && !run.has_own_environment() && (self.stack != Some(Stack::Python) || command.script.is_some())
-            }
-            // A file may name the environment that it makes.
-            None if self.step.work == Work::Creates => matches!(run.situated.environment(), Some(Product::Named(_))),
-            // What is installed for the machine does not show inside an environment, but it may have brought the tool.
-            None if self.step.is_install() && is_of_its_stack && run.has_own_environment() => command
-                .tools()
-                .any(|tool| self.step.provides(tool.name()) && tool.forms.iter().any(|form| form.product.is_some())),
-            None => counts,
-        }
     }
 }

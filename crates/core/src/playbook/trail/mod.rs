@@ -1,5 +1,6 @@
 //! What one session has done so far, as far as the playbook needs it. Every list in it is bounded.
 
+mod candidate;
 mod changes;
 mod effort;
 mod hurdle;
