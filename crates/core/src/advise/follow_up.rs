@@ -137,7 +137,12 @@ impl FollowUps {
     pub fn see_edit(&mut self, path: &str) -> Vec<Tally> {
         let sign = Sign::Edits(paths::base_name(path).to_owned());
         let newly_followed = self.0.iter_mut().filter(|advice| !advice.is_followed && advice.signs.contains(&sign));
-        newly_followed.map(|advice| advice.is_followed = true).map(|()| Tally::Followed).collect()
+        let mut counts = Vec::new();
+        for advice in newly_followed {
+            advice.is_followed = true;
+            counts.push(Tally::Followed);
+        }
+        counts
     }
 
     /// The job that met this error has passed.

@@ -13,6 +13,7 @@ use crate::redact::Redacted;
 /// Arguments that say nothing about what a call does.
 const INCIDENTAL: &[&str] =
     &["description", "justification", "timeout", "timeoutMs", "timeout_ms", "run_in_background"];
+const FAILURES_KEPT: usize = 20;
 
 /// The same call, failing in the same way, with nothing changed in between.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -55,7 +56,7 @@ impl Streak {
         let earlier =
             earlier.filter(|earlier| earlier.result == result && (strict || earlier.files.agree_with(&files)));
         let (mut times, blocks) = earlier.map_or((Vec::new(), 0), |earlier| (earlier.times, earlier.blocks));
-        push_bounded(&mut times, now, 20);
+        push_bounded(&mut times, now, FAILURES_KEPT);
         let (fingerprint, message, advice) = Default::default();
         Self { result, times, blocks, last_blocked: None, files, fingerprint, message, is_recognised: false, advice }
     }

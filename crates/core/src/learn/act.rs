@@ -3,12 +3,30 @@
 use serde::{Deserialize, Serialize};
 
 use super::invocation::Invocation;
+use crate::base::scan::Scan;
 use crate::base::words::has_opaque_word;
 use crate::base::{paths, text};
 use crate::command::{Effect, Placement};
 use crate::redact::{MARK, Redacted};
 use crate::shell::Joint;
 use crate::tools::{Edits, Role, Trait};
+
+/// In a file's name, in lower case.
+const SIGNS_OF_SECRETS: &[&str] = &[
+    ".env",
+    "secret",
+    "credential",
+    "passw",
+    "token",
+    ".pem",
+    ".key",
+    "npmrc",
+    "netrc",
+    "pypirc",
+    "pgpass",
+    "tfvars",
+    "id_",
+];
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Act {
@@ -118,6 +136,5 @@ fn is_harmless(excerpt: &str) -> bool {
 /// Any line of such a file may be a secret, whatever it looks like.
 fn holds_secrets(path: &str) -> bool {
     let name = paths::base_name(path).to_lowercase();
-    let signs = ".env secret credential passw token .pem .key npmrc netrc pypirc pgpass tfvars id_";
-    signs.split(' ').any(|sign| name.contains(sign))
+    name.has_any(SIGNS_OF_SECRETS)
 }

@@ -12,7 +12,7 @@ use crate::tools::{Role, Trait, names};
 
 /// What the new command works on, beside the old one. The farther, the less its pass proves.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Scope {
+pub enum Distance {
     Same,
     /// Other files, tests or packages.
     OtherInput,
@@ -26,12 +26,19 @@ pub struct Difference<'a> {
     new: &'a Invocation,
     symptom: &'a Symptom,
     pub changes: Vec<(Change, Ground)>,
-    pub scope: Scope,
+    pub distance: Distance,
+}
+
+/// A flag with its values.
+struct Flag {
+    words: Vec<String>,
+    /// The position after its last word.
+    end: usize,
 }
 
 impl<'a> Difference<'a> {
     pub fn between(old: &'a Invocation, new: &'a Invocation, symptom: &'a Symptom) -> Self {
-        let mut difference = Self { old, new, symptom, changes: Vec::new(), scope: Scope::Same };
+        let mut difference = Self { old, new, symptom, changes: Vec::new(), distance: Distance::Same };
         let (was, now) = (old.opening(old.program_at + 1), new.opening(difference.new_arguments_at()));
         difference.variables(&was.variables, now.variables);
         difference.watchers(was.watchers, &now.watchers);
@@ -44,8 +51,8 @@ impl<'a> Difference<'a> {
         self.changes.push((change, if is_named { Ground::NamedByError } else { Ground::OnlyChange }));
     }
 
-    fn widen(&mut self, scope: Scope) {
-        self.scope = self.scope.max(scope);
+    fn widen(&mut self, distance: Distance) {
+        self.distance = self.distance.max(distance);
     }
 
     /// A runner that the catalogue does not know may stand before the new command's own arguments.
@@ -62,7 +69,7 @@ impl<'a> Difference<'a> {
     fn variables(&mut self, old: &[String], new: Vec<String>) {
         let drops_a_rehearsal = old.iter().any(|word| self.old.rehearses_by(word) && !new.contains(word));
         if drops_a_rehearsal || new.iter().any(|word| self.new.quits_by(word) && !old.contains(word)) {
-            self.widen(Scope::OtherJob);
+            self.widen(Distance::OtherJob);
         }
         for variable in new.into_iter().filter(|word| !old.contains(word) && !self.new.is_cosmetic(word)) {
             let leads_elsewhere = self.symptom.is_a_refusal() && variable.contains('/');
@@ -125,7 +132,7 @@ impl<'a> Difference<'a> {
         if !is_a_known_launcher
             && prefix.iter().any(|word| names::is_writing_verb(word) && !names::is_running_verb(word))
         {
-            self.widen(Scope::OtherJob);
+            self.widen(Distance::OtherJob);
         } else if is_named || !elevates || !self.symptom.is_about_the_setup() {
             self.note(Change::Prefix(prefix.to_vec()), is_named);
         }
@@ -141,18 +148,20 @@ impl<'a> Difference<'a> {
         let has_value =
             |words: &[String], at: usize| is_flag(&words[at]) && words.get(at + 1).is_some_and(|next| !is_flag(next));
         removed.retain(|&at| {
-            let partner = added
-                .iter()
-                .position(|&to| self.swap(old, at, &new[to], to == at && has_value(old, at) == has_value(new, to)));
-            partner.map(|index| added.remove(index)).is_none()
+            let is_in_its_place = |to: usize| to == at && has_value(old, at) == has_value(new, to);
+            let partner = added.iter().position(|&to| self.swap(old, at, &new[to], is_in_its_place(to)));
+            if let Some(index) = partner {
+                added.remove(index);
+            }
+            partner.is_none()
         });
-        for (words, _) in self.flags(old, &removed, false) {
+        for Flag { words, .. } in self.flags(old, &removed, false) {
             let is_named = self.symptom.blames(&words[0]);
             if self.old.rehearses_by(&words[0]) {
-                self.widen(Scope::OtherJob);
+                self.widen(Distance::OtherJob);
             } else if words.iter().any(|word| is_bare_pattern(word)) {
                 // The shell refused it, and without it the command looks at other files.
-                self.widen(Scope::OtherInput);
+                self.widen(Distance::OtherInput);
             } else if is_named || !self.old.is_cosmetic(&words[0]) {
                 self.note(Change::Remove(words), is_named);
             }
@@ -160,7 +169,7 @@ impl<'a> Difference<'a> {
         // With nothing taken away, all that follows a new flag belongs to it.
         let only_adds = removed.is_empty() && self.new.role() != Role::Install;
         let separator = new.iter().position(|word| word == "--");
-        for (mut words, end) in self.flags(new, &added, only_adds) {
+        for Flag { mut words, end } in self.flags(new, &added, only_adds) {
             let passed_on = separator.filter(|at| *at < end);
             let at_end = passed_on.is_some() || end == new.len() && self.new.operands().count() > words.len();
             let flag = name_of(&words[0]).to_owned();
@@ -170,7 +179,7 @@ impl<'a> Difference<'a> {
             self.add(&flag, Change::Add { words, at_end });
         }
         if self.has_another_verb() {
-            self.widen(Scope::OtherVerb);
+            self.widen(Distance::OtherVerb);
         }
     }
 
@@ -178,7 +187,7 @@ impl<'a> Difference<'a> {
         let is_named = flag.len() > 2 && self.symptom.hints_at(flag);
         let is_asked_for = is_named && self.symptom.origin == Origin::Usage && !self.new.has(Trait::AsksHelp);
         if self.new.quits_by(flag) || self.new.rehearses_by(flag) || self.new.is_narrowed_by(flag) && !is_asked_for {
-            self.widen(Scope::OtherJob);
+            self.widen(Distance::OtherJob);
         } else if !self.new.is_cosmetic(flag) {
             self.note(change, is_named);
         }
@@ -194,18 +203,20 @@ impl<'a> Difference<'a> {
         self.old.family() == self.new.family() && verb(self.old) != verb(self.new) && !is_swapped
     }
 
-    /// The flags among `changed`, each with its value and where it ends. Any other word is other input.
-    fn flags(&mut self, words: &[String], changed: &[usize], greedy: bool) -> Vec<(Vec<String>, usize)> {
-        let mut flags: Vec<(Vec<String>, usize)> = Vec::new();
+    /// The flags among `changed`, each with one value or, if `greedy`, several. Any other word is other input.
+    fn flags(&mut self, words: &[String], changed: &[usize], greedy: bool) -> Vec<Flag> {
+        let mut flags: Vec<Flag> = Vec::new();
         for &at in changed {
             let word = words[at].clone();
             match flags.last_mut() {
-                _ if is_flag(&word) => flags.push((vec![word], at + 1)),
-                Some((flag, end)) if *end == at && (greedy || flag.len() == 1) && self.new.may_take_value(&flag[0]) => {
+                _ if is_flag(&word) => flags.push(Flag { words: vec![word], end: at + 1 }),
+                Some(Flag { words: flag, end })
+                    if *end == at && (greedy || flag.len() == 1) && self.new.may_take_value(&flag[0]) =>
+                {
                     flag.push(word);
                     *end += 1;
                 }
-                _ => self.widen(Scope::OtherInput),
+                _ => self.widen(Distance::OtherInput),
             }
         }
         flags

@@ -18,6 +18,9 @@ use crate::tools::{Role, Trait, family};
 
 const EPISODES_KEPT: usize = 8;
 const ACTS_KEPT: usize = 30;
+const WRITTEN_KEPT: usize = 24;
+const INSTALLS_KEPT: usize = 16;
+const LONGEST_PREAMBLE: usize = 8;
 const LONGEST_CHAIN: usize = 3;
 
 /// One error of a call.
@@ -73,7 +76,7 @@ impl Journal {
     pub fn note_written(&mut self, path: &str) {
         let name = paths::base_name(path);
         if !self.written.iter().any(|written| written == name) {
-            push_bounded(&mut self.written, name.to_owned(), 24);
+            push_bounded(&mut self.written, name.to_owned(), WRITTEN_KEPT);
         }
     }
 
@@ -83,7 +86,7 @@ impl Journal {
         last.is_some_and(|act| matches!(&act.deed, Deed::Edited { path, .. } if path == file))
     }
 
-    /// Whether this very command has failed in this session, and has not passed since.
+    /// Whether this very command has failed in this session, and nothing has been done since.
     pub fn is_failing(&self, command: &Command) -> bool {
         let is_unchanged = |episode: &&Episode| episode.since == self.next_act;
         let command = Invocation::of(command);
@@ -122,6 +125,7 @@ impl Journal {
         theirs.for_each(|act| agent.clone_into(&mut act.agent));
     }
 
+    /// Returns whether this is the first advice in the error's episode.
     pub fn note_advice(&mut self, fingerprint: &str) -> bool {
         let episode = self.episodes.iter_mut().rfind(|episode| episode.symptom.fingerprint == fingerprint);
         episode.is_some_and(|episode| !std::mem::replace(&mut episode.advised, true))
@@ -151,8 +155,13 @@ impl Journal {
                     self.note_in_call(call, sighting.agent, deed);
                 }
             }
-            let preamble =
-                || line.commands[..step].iter().rev().take(8).map(|command| Invocation::of(command).digest());
+            let preamble = || {
+                line.commands[..step]
+                    .iter()
+                    .rev()
+                    .take(LONGEST_PREAMBLE)
+                    .map(|command| Invocation::of(command).digest())
+            };
             for failed in sighting.failures.iter().filter(|failed| failed.step == Some(step)) {
                 insights.extend(self.fail(failed, outcome == Outcome::Failed, sighting, preamble().collect()));
             }
@@ -181,7 +190,7 @@ impl Journal {
         }
         let invocation = Invocation::of(command);
         if has_installed && !self.installed.contains(&invocation.digest()) {
-            push_bounded(&mut self.installed, invocation.digest(), 16);
+            push_bounded(&mut self.installed, invocation.digest(), INSTALLS_KEPT);
         }
         let started = Deed::Started(invocation.digest());
         self.acts.retain(|act| act.deed != started);
@@ -207,7 +216,11 @@ impl Journal {
 
     fn recover(&mut self, judge: impl Fn(&Episode, &[Act]) -> Option<Recovery>) -> Vec<Insight> {
         let mut recoveries = Vec::new();
-        self.episodes.retain(|episode| judge(episode, &self.acts).map(|recovery| recoveries.push(recovery)).is_none());
+        self.episodes.retain(|episode| {
+            let Some(recovery) = judge(episode, &self.acts) else { return true };
+            recoveries.push(recovery);
+            false
+        });
         self.drop_old_acts();
         chain(&mut recoveries);
         recoveries.into_iter().map(|recovery| Insight::Recovered(Box::new(recovery))).collect()
@@ -234,8 +247,10 @@ impl Journal {
             if symptom.is_about_the_setup() {
                 start = start.min(episode.start());
             }
+            let Some(insight) = episode.after_relapse(failed, &self.acts, sighting) else { return true };
+            insights.push(insight);
             // The new episode takes over from one that this call has settled.
-            episode.after_relapse(failed, &self.acts, sighting).map(|insight| insights.push(insight)).is_none()
+            false
         });
         // A fault of the set-up may wait through many errors in the code for its pass.
         if self.episodes.len() >= EPISODES_KEPT {

@@ -1,7 +1,7 @@
 //! Decides whether a later command does the job of one that failed, and how it differs.
 
 use super::cause::Ground;
-use super::difference::{Difference, Scope};
+use super::difference::{Difference, Distance};
 use super::invocation::Invocation;
 use super::other_ways::Pair;
 use super::symptom::Symptom;
@@ -58,30 +58,30 @@ fn compare(pair: Pair<'_>) -> Relation {
     if !old.role().may_be_done_as(new.role()) || new.reads && !old.reads || !same_program && !may_stand_in(pair) {
         return Relation::Unrelated;
     }
-    let Difference { changes, scope, .. } = Difference::between(old, new, symptom);
-    let changes = those_that_count(changes, scope, pair);
+    let Difference { changes, distance, .. } = Difference::between(old, new, symptom);
+    let changes = those_that_count(changes, distance, pair);
     let holds_for_any_verb =
         |(change, ground): &(Change, Ground)| *ground == Ground::NamedByError && change.is_of_the_launcher();
-    let is_same_job = match scope {
-        Scope::Same | Scope::OtherInput => true,
-        Scope::OtherVerb => !changes.is_empty() && changes.iter().all(holds_for_any_verb),
-        Scope::OtherJob => false,
+    let is_same_job = match distance {
+        Distance::Same | Distance::OtherInput => true,
+        Distance::OtherVerb => !changes.is_empty() && changes.iter().all(holds_for_any_verb),
+        Distance::OtherJob => false,
     };
-    match ground_of(&changes, scope, pair) {
+    match ground_of(&changes, distance, pair) {
         Some(ground) if is_same_job => {
             Relation::Rewritten(changes.into_iter().map(|(change, _)| change).collect(), ground)
         }
         _ if !is_same_job || !same_program => Relation::Unrelated,
-        _ if scope == Scope::Same && changes.is_empty() => Relation::Same,
+        _ if distance == Distance::Same && changes.is_empty() => Relation::Same,
         _ => Relation::OtherInput,
     }
 }
 
 /// The changes that can explain the pass.
-fn those_that_count(mut changes: Vec<(Change, Ground)>, scope: Scope, pair: Pair<'_>) -> Vec<(Change, Ground)> {
+fn those_that_count(mut changes: Vec<(Change, Ground)>, distance: Distance, pair: Pair<'_>) -> Vec<(Change, Ground)> {
     if changes.iter().any(|(_, ground)| *ground == Ground::NamedByError) {
         changes.retain(|(_, ground)| *ground == Ground::NamedByError);
-    } else if scope > Scope::Same {
+    } else if distance > Distance::Same {
         // Only another way to start the program can explain why other input passes.
         changes.retain(|(change, _)| {
             matches!(change, Change::Launcher { .. }) && pair.symptom.origin == Origin::Environment
@@ -94,11 +94,11 @@ fn those_that_count(mut changes: Vec<(Change, Ground)>, scope: Scope, pair: Pair
 }
 
 /// `None` if there are no changes, or too many.
-fn ground_of(changes: &[(Change, Ground)], scope: Scope, pair: Pair<'_>) -> Option<Ground> {
+fn ground_of(changes: &[(Change, Ground)], distance: Distance, pair: Pair<'_>) -> Option<Ground> {
     let weakest = changes.iter().map(|(_, ground)| *ground).min().filter(|_| changes.len() <= MOST_CHANGES)?;
     let adds_a_flag = changes.iter().any(|(change, _)| matches!(change, Change::Add { .. }));
     let may_have_skipped_a_test = adds_a_flag && pair.new.role() == Role::Test && !pair.symptom.is_about_the_setup();
-    let is_in_doubt = weakest == Ground::OnlyChange && (scope > Scope::Same || may_have_skipped_a_test);
+    let is_in_doubt = weakest == Ground::OnlyChange && (distance > Distance::Same || may_have_skipped_a_test);
     Some(if is_in_doubt { Ground::Unclear } else { weakest })
 }
 

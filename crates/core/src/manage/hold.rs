@@ -43,12 +43,13 @@ impl Hold {
 
     pub fn of_item(item: &Item, own: OwnFolders<'_>, handout: &Handout<'_>) -> Option<Self> {
         let text = item.text();
-        let (bypasses, is_of_the_machine, is_one_off) = match item {
-            Item::Recipe(recipe) => (recipe.commands().any(|it| it.bypasses), leaves_the_checkout(&text), false),
-            Item::DeadEnd(dead_end) => (false, dead_end.is_missing || !dead_end.is_of_the_project, false),
-            Item::Failure(failure) => (false, false, !failure.is_flaky() && failure.sessions.count < 2),
-            Item::LintRule(_) | Item::Note(_) => (false, false, false),
+        let bypasses = matches!(item, Item::Recipe(recipe) if recipe.commands().any(|command| command.bypasses));
+        let is_of_the_machine = match item {
+            Item::Recipe(_) => leaves_the_checkout(&text),
+            Item::DeadEnd(dead_end) => dead_end.is_missing || !dead_end.is_of_the_project,
+            Item::Failure(_) | Item::LintRule(_) | Item::Note(_) => false,
         };
+        let is_one_off = matches!(item, Item::Failure(failure) if !failure.is_flaky() && failure.sessions.count < 2);
         first_of([
             (Self::Risky, bypasses || !item.may_be_handed_out(handout) || has_opaque_word(&text)),
             (Self::Personal, is_personal(&text, own)),

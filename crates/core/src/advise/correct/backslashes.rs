@@ -10,7 +10,9 @@ pub fn correct(case: &Case<'_>) -> Option<Patch> {
     let mut patch = Patch::new();
     for other in case.whole_line() {
         for word in eaten(&other) {
-            (!other.command.has(Trait::Deletes)).then_some(())?;
+            if other.command.has(Trait::Deletes) {
+                return None;
+            }
             patch.extend(other.rewrite(word, word.written.replace('\\', "/")));
         }
     }

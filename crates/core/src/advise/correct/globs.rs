@@ -20,7 +20,9 @@ pub fn correct(case: &Case<'_>) -> Option<Patch> {
     for other in case.whole_line() {
         for word in literal_words(&other) {
             // New quotes could end the string that the command stands in.
-            (other.command.placement == Placement::Line).then_some(())?;
+            if other.command.placement != Placement::Line {
+                return None;
+            }
             patch.push(quoted(&other, word)?);
         }
     }

@@ -3,6 +3,7 @@
 //! These need more than the catalogue's `mends` can say. A tool's entry names its corrector.
 
 use super::case::{Case, Patch};
+use super::spelling;
 use crate::base::paths;
 use crate::command::Word;
 use crate::tools::Corrector;
@@ -17,8 +18,8 @@ pub fn correct(case: &Case<'_>) -> Option<Patch> {
         Corrector::Grep => grep(case),
         Corrector::MakeFolder => make_folder(case),
         Corrector::Sed => sed(case),
-        Corrector::Stat if case.says("file system information") => stat(case, "-f", "-c", |(bsd, gnu)| (bsd, gnu)),
-        Corrector::Stat if refuses(case, 'c') => stat(case, "-c", "-f", |(bsd, gnu)| (gnu, bsd)),
+        Corrector::Stat if case.says("file system information") => stat(case, Flavour::Gnu),
+        Corrector::Stat if refuses(case, 'c') => stat(case, Flavour::Bsd),
         Corrector::Tail => tail(case),
         Corrector::Stat | Corrector::Git => None,
     }
@@ -107,18 +108,28 @@ fn find(case: &Case<'_>) -> Option<Patch> {
     kind.filter(|_| case.says("-type")).map(|word| case.replace(word, &word.text[..1]))
 }
 
-type Pair = (&'static str, &'static str);
+/// Whose version of a tool is installed.
+#[derive(Clone, Copy)]
+enum Flavour {
+    Bsd,
+    Gnu,
+}
 
-fn stat(case: &Case<'_>, flag: &str, other_flag: &str, direction: fn(Pair) -> Pair) -> Option<Patch> {
-    const BSD_AND_GNU: [Pair; 6] =
+fn stat(case: &Case<'_>, installed: Flavour) -> Option<Patch> {
+    const FORMAT_FLAGS: (&str, &str) = ("-f", "-c");
+    const FIELDS: [(&str, &str); 6] =
         [("%z", "%s"), ("%m", "%Y"), ("%N", "%n"), ("%Lp", "%a"), ("%Su", "%U"), ("%Sp", "%A")];
-    let pair = case.command.arguments().windows(2).find(|pair| pair[0].text == flag)?;
-    let fields = pair[1]
-        .text
-        .split(' ')
-        .map(|field| BSD_AND_GNU.into_iter().map(direction).find(|(from, _)| *from == field).map(|(_, to)| to));
-    let format = fields.collect::<Option<Vec<_>>>()?.join(" ");
-    Some([case.replace(&pair[0], other_flag), case.replace(&pair[1], &format)].concat())
+    let typed_and_meant = |(bsd, gnu): (&'static str, &'static str)| match installed {
+        Flavour::Gnu => (bsd, gnu),
+        Flavour::Bsd => (gnu, bsd),
+    };
+    let translated = |field: &str| {
+        FIELDS.into_iter().map(typed_and_meant).find_map(|(typed, meant)| (typed == field).then_some(meant))
+    };
+    let (typed_flag, meant_flag) = typed_and_meant(FORMAT_FLAGS);
+    let pair = case.command.arguments().windows(2).find(|pair| pair[0].text == typed_flag)?;
+    let format = pair[1].text.split(' ').map(translated).collect::<Option<Vec<_>>>()?.join(" ");
+    Some([case.replace(&pair[0], meant_flag), case.replace(&pair[1], &format)].concat())
 }
 
 fn date(case: &Case<'_>) -> Option<Patch> {
@@ -133,13 +144,13 @@ fn date(case: &Case<'_>) -> Option<Patch> {
 
 /// BSD's `-v-1d` is GNU's `-d '-1 day'`.
 fn shifted_date(case: &Case<'_>) -> Option<Patch> {
-    const UNITS: [Pair; 7] =
+    const UNITS: [(&str, &str); 7] =
         [("y", "year"), ("m", "month"), ("w", "week"), ("d", "day"), ("H", "hour"), ("M", "minute"), ("S", "second")];
     let arguments = case.command.arguments();
-    let flag = super::spelling::only(arguments.iter().enumerate().filter(|(_, word)| word.text.starts_with("-v")))?;
-    let last = if flag.1.text == "-v" { arguments.get(flag.0 + 1)? } else { flag.1 };
+    let (at, flag) = spelling::only(arguments.iter().enumerate().filter(|(_, word)| word.text.starts_with("-v")))?;
+    let last = if flag.text == "-v" { arguments.get(at + 1)? } else { flag };
     let shift = last.text.trim_start_matches("-v");
     let (amount, unit) = UNITS.iter().find_map(|(letter, unit)| Some((shift.strip_suffix(letter)?, unit)))?;
     let amount: i32 = amount.parse().ok().filter(|_| amount.starts_with(['+', '-']))?;
-    Some(vec![(flag.1.span.start..last.span.end, format!("-d '{amount:+} {unit}'"))])
+    Some(vec![(flag.span.start..last.span.end, format!("-d '{amount:+} {unit}'"))])
 }

@@ -10,7 +10,7 @@ use crate::tools::{Tool, Trait};
 const ENVIRONMENTS: [&str; 3] = [".venv", "venv", "env"];
 
 /// The project's virtual environment, relative to the command's folder.
-pub fn environment(case: &Case<'_>) -> Option<String> {
+fn environment(case: &Case<'_>) -> Option<String> {
     let here = case.vicinity()?;
     let activates = |command: &Command| command.arguments().iter().any(|word| word.text.ends_with("activate"));
     let activated = case.line.commands[..case.index].iter().any(activates);

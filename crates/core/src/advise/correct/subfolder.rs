@@ -40,8 +40,7 @@ fn doubled_folder<'a>(case: &Case<'a>) -> Option<&'a str> {
         |start: &str| case.command.operands().any(|word| word.text.trim_start_matches("./").starts_with(start));
     let (folder, rest) = starts.find(|(start, rest)| rest.starts_with(start))?;
     // If it was typed twice, the shell added nothing.
-    (is_typed(rest) && !is_typed(named)).then_some(())?;
-    folder.strip_suffix('/')
+    folder.strip_suffix('/').filter(|_| is_typed(rest) && !is_typed(named))
 }
 
 /// The nearest folder above from which the path in the complaint exists.
