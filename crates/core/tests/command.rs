@@ -145,6 +145,7 @@ fn effects() {
             "sed -n 1p a",
             "pip list",
             "ls 2>/dev/null >&2",
+            "ls | tee /dev/stderr",
             "echo $(pwd)",
             "find . -exec grep a {} +",
             "awk '$1 > 2 {print $1}' a",
@@ -181,6 +182,8 @@ fn effects() {
         ("cat > a <<E\nE", &["a"][..]),
         ("sed -i '' s/a/b/ c d", &["c", "d"]),
         ("tee -a e", &["e"]),
+        ("tee /dev/null /dev/shm/ready", &["/dev/shm/ready"]),
+        ("cp a b /dev/shm", &["/dev/shm/a", "/dev/shm/b"]),
         ("mv a b", &["b", "a"]),
         ("cp x/a b/", &["b/a"]),
     ] {
@@ -190,6 +193,25 @@ fn effects() {
     }
     assert!(parse("cd a && grep -r b . | head").only_reads());
     assert!(!parse("{ ls; } > a").only_reads());
+}
+
+#[test]
+fn a_powershell_assignment_runs_a_bare_name_or_path() {
+    for (assignment, only_reads) in [
+        ("$a = 1", true),
+        ("$a = .5", true),
+        ("$a='.\\deploy.ps1'", true),
+        ("$a= 'b'", true),
+        ("$a", true),
+        ("$a = Get-ChildItem", true),
+        ("$a = Remove-Item b", false),
+        ("$a = .\\deploy.ps1", false),
+        ("$a = ../deploy.ps1", false),
+        ("$a=npm publish", false),
+        ("$a= npm publish", false),
+    ] {
+        assert_eq!(parse(&format!("$env:A = '1'; {assignment}")).only_reads(), only_reads, "{assignment}");
+    }
 }
 
 #[test]
@@ -315,12 +337,15 @@ fn a_script_is_judged_by_the_words_of_its_name() {
     assert_eq!((last("./test.sh").reach, last("/tmp/test.sh").reach), (Reach::Checkout, Reach::Unknown));
 }
 
-/// A project whose only file is its `package.json`.
-struct Package(&'static str);
+/// A project whose only file is its manifest.
+struct Manifest<'a> {
+    path: &'a str,
+    text: &'a str,
+}
 
-impl Lookup for Package {
+impl Lookup for Manifest<'_> {
     fn read(&self, path: &str) -> Option<String> {
-        (path == "/app/package.json").then(|| self.0.to_owned())
+        (path == self.path).then(|| self.text.to_owned())
     }
     fn entry(&self, path: &str) -> Option<Entry> {
         Blind.entry(path)
@@ -329,10 +354,11 @@ impl Lookup for Package {
 
 #[test]
 fn a_script_is_judged_by_its_manifest_entry() {
-    let lookup = &Package(
-        r#"{"scripts": {"lint": "eslint --fix .", "unit": "vitest run", "all": "npm run unit", "loop": "npm run loop",
+    let lookup = &Manifest {
+        path: "/app/package.json",
+        text: r#"{"scripts": {"lint": "eslint --fix .", "unit": "vitest run", "all": "npm run unit", "loop": "npm run loop",
             "build": "rm -rf dist && tsc", "check": "tsc && npm publish", "jest": "./other"}}"#,
-    );
+    };
     for (script, role, reach) in [
         ("lint", Role::Format, Reach::Checkout),
         ("unit", Role::Test, Reach::Checkout),
@@ -345,6 +371,22 @@ fn a_script_is_judged_by_its_manifest_entry() {
         let surroundings = Surroundings { root: "/app", cwd: "/app/src", lookup, ..Surroundings::blind() };
         let command = &CommandLine::resolve(&format!("pnpm {script}"), &surroundings).commands[0];
         assert_eq!((command.role, command.reach, command.risk), (role, reach, Risk::None), "{script}");
+    }
+}
+
+#[test]
+fn a_needed_target_past_the_limits_is_judged_by_its_name() {
+    for (last_need, role, reach) in [
+        ("lint", Role::Test, Reach::Checkout),
+        ("deploy", Role::Change, Reach::Beyond),
+        ("frobnicate", Role::Script, Reach::Unknown),
+    ] {
+        let suites = ["a", "b", "c", "d", "e"].map(|name| format!("{name}:\n\tpytest {name}\n")).concat();
+        let text = &format!("nightly: a b c d e data.csv {last_need}\n{suites}{last_need}:\n\t./other\n");
+        let lookup = &Manifest { path: "/app/Makefile", text };
+        let surroundings = Surroundings { root: "/app", cwd: "/app", lookup, ..Surroundings::blind() };
+        let command = &CommandLine::resolve("make nightly", &surroundings).commands[0];
+        assert_eq!((command.role, command.reach), (role, reach), "{last_need}");
     }
 }
 

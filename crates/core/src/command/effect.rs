@@ -1,5 +1,6 @@
 //! Works out what a command may change, with its redirects.
 
+use super::streams::is_stream_device;
 use super::{Command, Word};
 use crate::base::paths;
 use crate::tools::{Edits, Reach, Role, Trait};
@@ -19,6 +20,13 @@ pub enum Effect {
     /// May change anything.
     #[default]
     Writes,
+}
+
+impl Effect {
+    /// It may change a file, or anything else that outlasts the shell.
+    pub fn outlasts_the_shell(self) -> bool {
+        self > Self::SetsShell
+    }
 }
 
 /// Fills in `written` and `effect`, and widens the reach of a command that works outside `root`.
@@ -52,7 +60,7 @@ fn may_be_any_file(name: &str) -> bool {
 }
 
 fn files(command: &Command, edits: Edits) -> Option<Vec<String>> {
-    let is_file = |word: &&Word| !word.text.is_empty() && !word.text.starts_with("/dev/");
+    let is_file = |word: &&Word| !word.text.is_empty() && !is_stream_device(&word.text);
     let mut named: Vec<String> = command.operands().filter(is_file).map(|word| word.text.clone()).collect();
     if named.len() > FILES_KEPT {
         return None;

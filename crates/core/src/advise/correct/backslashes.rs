@@ -10,7 +10,9 @@ pub fn correct(case: &Case<'_>) -> Option<Patch> {
     let mut patch = Patch::new();
     for other in case.whole_line() {
         for word in eaten(&other) {
-            (!other.command.has(Trait::Deletes)).then_some(())?;
+            if other.command.has(Trait::Deletes) {
+                return None;
+            }
             patch.extend(other.rewrite(word, word.written.replace('\\', "/")));
         }
     }
@@ -20,7 +22,7 @@ pub fn correct(case: &Case<'_>) -> Option<Patch> {
 /// The bare paths from a drive, in which no backslash can have been meant as an escape.
 fn eaten<'a>(case: &Case<'a>) -> impl Iterator<Item = &'a Word> {
     let is_name = |name: &str| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || "-_.@+/*".contains(c));
-    case.words_and_files().filter(move |word| {
+    case.command.words_and_files().filter(move |word| {
         let names = paths::drive(&word.written).and_then(|_| word.written[2..].strip_prefix('\\'));
         word.verbatim && names.is_some_and(|names| names.split('\\').all(is_name))
     })

@@ -46,11 +46,6 @@ impl<'a> Case<'a> {
         })
     }
 
-    /// Its words, then the files of its redirects.
-    pub fn words_and_files(&self) -> impl Iterator<Item = &'a Word> + use<'a> {
-        self.command.words.iter().chain(self.command.redirects.iter().map(|redirect| &redirect.file))
-    }
-
     /// Where the command worked, if that folder can be seen from here.
     pub fn vicinity(&self) -> Option<Vicinity<'_>> {
         let folder = self.folder.as_deref().filter(|folder| self.lookup.entry(folder).is_some())?;
@@ -107,7 +102,9 @@ impl<'a> Case<'a> {
 
     /// Whether the complaint holds this phrase, given in lower case.
     pub fn says(&self, phrase: &str) -> bool {
-        self.complaint.as_bytes().windows(phrase.len()).any(|window| window.eq_ignore_ascii_case(phrase.as_bytes()))
+        let (complaint, phrase) = (self.complaint.as_bytes(), phrase.as_bytes());
+        // A project's tool may list an empty one.
+        !phrase.is_empty() && complaint.windows(phrase.len()).any(|window| window.eq_ignore_ascii_case(phrase))
     }
 
     pub fn says_any(&self, phrases: &[impl AsRef<str>]) -> bool {
@@ -221,13 +218,13 @@ impl<'a> Case<'a> {
 
     /// What a variable gave is written elsewhere, so it cannot be changed where it is used.
     fn touches_an_expansion(&self, range: &Range<usize>) -> bool {
-        self.words_and_files().any(|word| !word.verbatim && range.start <= word.span.end && word.span.start < range.end)
+        let is_touched = |word: &Word| range.start <= word.span.end && word.span.start < range.end;
+        self.command.words_and_files().any(|word| !word.verbatim && is_touched(word))
     }
 }
 
 fn folder_of(command: &Command) -> Option<String> {
-    let can_look = command.known_folder().is_some() && paths::is_literal(&command.works_in);
-    can_look.then(|| paths::normal(&command.works_in))
+    command.known_working_folder().map(paths::normal)
 }
 
 fn holds_whole(line: &str, text: &str) -> bool {
