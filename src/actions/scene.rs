@@ -47,5 +47,11 @@ pub(super) fn with_surroundings<T>(site: &Site, cwd: &str, act: impl FnOnce(&Sur
 
 /// This can take long, so it belongs outside a transaction.
 pub(super) fn diagnose(site: &Site, failure: &Failure<'_>, folder: &str) -> Diagnosis {
-    Diagnosis::of(failure, &project_files::rules(&site.project.root).0, folder, &disk::lookup())
+    diagnoser(site)(failure, folder)
+}
+
+/// [`diagnose`] for several failures. It reads the project's rules once, at the first.
+pub(super) fn diagnoser(site: &Site) -> impl Fn(&Failure<'_>, &str) -> Diagnosis {
+    let rules = LazyCell::new(|| project_files::rules(&site.project.root).0);
+    move |failure, folder| Diagnosis::of(failure, &rules, folder, &disk::lookup())
 }

@@ -17,7 +17,7 @@ use moth_core::tools::Risk;
 use moth_store::{Access, BanScope, Ledger, Store, settings, timestamp};
 use serde::Serialize;
 
-use crate::actions::scene::diagnose;
+use crate::actions::scene::diagnoser;
 use crate::actions::{Result, resolve_id, with_team};
 
 #[derive(Clone, Debug, Serialize)]
@@ -117,10 +117,11 @@ pub fn status(store: &mut Store, limit: usize) -> Result<Status> {
 /// An earlier version kept the words of a project's rule with no origin, and a model must not take them for Moth's.
 pub fn status_for_a_model(store: &mut Store, limit: usize) -> Result<Status> {
     let mut status = status(store, limit)?;
+    let diagnose = diagnoser(store.site());
     for lesson in &mut status.lessons {
         if let Some(remedy) = lesson.remedy.as_mut().filter(|remedy| !wording::has_origin(remedy)) {
             let failure = Failure { command: lesson.command.as_ref(), ..Failure::of(&lesson.excerpt) };
-            let explanation = diagnose(store.site(), &failure, &store.site().root).explanation;
+            let explanation = diagnose(&failure, &store.site().root).explanation;
             *remedy = wording::with_origin(remedy, explanation.from_project);
         }
     }
