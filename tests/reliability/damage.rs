@@ -277,6 +277,13 @@ fn a_log_in_another_encoding_gets_a_warning() {
     assert!(sandbox.analyze(latin)["notice"].as_str().unwrap().contains("not UTF-8"));
     sandbox.write(".moth/rules/own.toml", b"# cl\xe9\n");
     sandbox.doctor_names("own.toml: line 1 is not UTF-8");
+    sandbox.run(&["rules", "--check"]).refused("own.toml: line 1 is not UTF-8");
+
+    sandbox.write(".moth/config.toml", b"[guard]\nmode = 'strict' # s\xe9v\xe8re\n");
+    sandbox.doctor_names("config.toml: line 2 is not UTF-8");
+    let status = sandbox.run(&["status", "--json"]);
+    assert!(status.stderr.contains("config.toml: line 2 is not UTF-8"), "{status:?}");
+    assert_eq!(status.json()["guard"]["mode"], "strict");
 }
 
 #[test]

@@ -22,7 +22,7 @@ pub fn load(home: &Home, project: &Project) -> (Settings, Vec<String>) {
     (settings, problems)
 }
 
-fn apply(settings: &mut Settings, path: &Path, scope: Owner) -> Vec<String> {
+fn apply(settings: &mut Settings, path: &Path, owner: Owner) -> Vec<String> {
     let mut bytes = Vec::new();
     let problems = match std::fs::File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes)) {
         Err(error) if matches!(error.kind(), std::io::ErrorKind::NotFound | std::io::ErrorKind::NotADirectory) => {
@@ -30,7 +30,10 @@ fn apply(settings: &mut Settings, path: &Path, scope: Owner) -> Vec<String> {
         }
         Err(error) => vec![error.to_string()],
         Ok(length) if length as u64 > MAX_BYTES => vec![format!("it is over {} KiB", MAX_BYTES / 1024)],
-        Ok(_) => text::decode(&bytes).map_or_else(|error| vec![error.to_string()], |toml| settings.apply(&toml, scope)),
+        Ok(_) => match text::decode(&bytes) {
+            Ok(toml) => text::encoding_warning(&bytes, &toml).into_iter().chain(settings.apply(&toml, owner)).collect(),
+            Err(error) => vec![error.to_string()],
+        },
     };
     problems.into_iter().map(|problem| format!("{}: {problem}", path.display())).collect()
 }
