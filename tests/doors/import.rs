@@ -1,11 +1,12 @@
 //! `moth import`.
 
 use std::path::{Path, PathBuf};
+use std::process::Stdio;
 
 use serde_json::{Value, json};
 
-use crate::memory::{each, json_lines, missing, with};
-use crate::support::{Sandbox, as_saved};
+use crate::memory::{each, json_lines, missing, with, word};
+use crate::support::{MOTH, Sandbox, as_saved};
 
 const CLAUDE_CODE: &str = include_str!("../fixtures/clients/claude-code/transcript.jsonl");
 const CODEX: &str = include_str!("../fixtures/clients/codex/transcript.jsonl");
@@ -106,6 +107,32 @@ fn each_transcript_of_a_session_is_continued_where_it_was_left() {
     keep_as(&sandbox, "fork", Some("a"), &sandbox.project, &subagent);
     assert_eq!(sandbox.json(&["import"])["new_calls"], 2);
     assert_learnt_once(&sandbox, &["yaml", "toml"]);
+}
+
+#[test]
+fn hooks_get_their_turn_during_an_import() {
+    // One session, and far more than one transaction's worth.
+    const PAST_ERRORS: usize = 2_000;
+    let sandbox = Sandbox::new();
+    let past = (0..PAST_ERRORS).map(|number| sandbox.after("past", "python app.py", 1, &missing(&word(number))));
+    keep(&sandbox, "past", &sandbox.project, &dated(past.collect(), 48));
+    let live_failure = sandbox.claude_failure("live", "python app.py", &missing("yaml"));
+    let imported = || sandbox.json(&["status", "--limit", "0"])["total"].as_u64().unwrap() as usize - 1;
+
+    let mut import = sandbox.command(MOTH).arg("import").stdout(Stdio::null()).spawn().unwrap();
+    let mut imported_after_each_hook = Vec::new();
+    while import.try_wait().unwrap().is_none() {
+        sandbox.pipe(&["hook", "claude-code"], &live_failure).ok();
+        imported_after_each_hook.push(imported());
+    }
+    assert!(import.wait().unwrap().success());
+
+    assert_eq!(sandbox.doctor(), "");
+    assert_eq!(imported(), PAST_ERRORS);
+    assert_eq!(sandbox.json(&["search", "yaml"])["lessons"][0]["count"], imported_after_each_hook.len());
+    // The hook between two such counts both began and ended while the import was writing.
+    let midway = imported_after_each_hook.iter().filter(|count| (1..PAST_ERRORS).contains(count));
+    assert!(midway.count() >= 2, "no hook came between two transactions: {imported_after_each_hook:?}");
 }
 
 #[test]
