@@ -6,6 +6,7 @@
 mod actions;
 mod cli;
 mod clients;
+pub mod for_tests;
 mod hooks;
 mod import;
 mod json;

@@ -3,7 +3,7 @@
 mod checkouts;
 mod progress;
 mod session;
-mod transcripts;
+pub mod transcripts;
 
 use std::path::PathBuf;
 

@@ -1,12 +1,13 @@
 //! What each client is told.
 
+use moth::for_tests::{hook_names, serve};
 use moth_core::event::{Event, Happening, Reply};
 use moth_core::redact::redact;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
-use crate::{clients, fixture, payloads, serve};
+use crate::{fixture, payloads};
 
 fn advise(_: Event) -> Reply {
     Reply { context: Some(redact("C")), ..Reply::default() }
@@ -37,14 +38,14 @@ fn assert_approves_nothing(answer: &Value) {
 }
 
 fn all_payloads() -> Vec<Value> {
-    clients::hook_names().into_iter().flat_map(payloads).map(|(_, payload)| payload).collect()
+    hook_names().into_iter().flat_map(payloads).map(|(_, payload)| payload).collect()
 }
 
 #[test]
 fn no_answer_approves_whichever_hook_gets_the_payload() {
     let mut answered = 0;
     for payload in all_payloads() {
-        for named in clients::hook_names() {
+        for named in hook_names() {
             for mut decide in [advise, block] {
                 if let Ok(Some(answer)) = serve(named, &payload, &mut decide) {
                     assert_approves_nothing(&answer);
@@ -104,7 +105,7 @@ fn each_client_gets_its_own_form() {
 fn no_odd_field_beside_the_call_itself_loses_a_ban() {
     let is_before_command =
         |event: &Event| matches!(&event.happening, Happening::BeforeCall(call) if call.command().is_some());
-    for client in clients::hook_names() {
+    for client in hook_names() {
         let pending = |payload: &Value| crate::events(client, payload).iter().any(is_before_command);
         let payload = payloads(client).into_iter().map(|(_, payload)| payload).find(pending).unwrap();
         let essential = ["hook_event_name", "tool_name", "toolName", "tool_input", "toolArgs"];
@@ -153,7 +154,7 @@ fn a_damaged_payload_neither_panics_nor_approves() {
         let text = field.as_str().unwrap_or_default();
         let (head, tail) = text.split_at(text.floor_char_boundary(cut.index(text.len() + 1)));
         *field = [json!(null), json!(-7), json!([[]]), json!({}), json!(head), json!(tail), json!(format!("{head}é{tail}"))][damage].clone();
-        for named in clients::hook_names() {
+        for named in hook_names() {
             if let Ok(Some(answer)) = serve(named, &payload, &mut advise) {
                 assert_approves_nothing(&answer);
             }

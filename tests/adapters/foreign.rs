@@ -1,10 +1,10 @@
 //! Payloads that other clients send to the hooks registered for Claude Code.
 
+use moth::for_tests::{Unread, serve};
 use moth_core::event::{Event, Happening};
 use serde_json::{Value, json};
 
-use crate::clients::Unread;
-use crate::{events, payloads, serve, session};
+use crate::{events, payloads, session};
 
 #[test]
 fn they_mean_what_they_mean_to_the_clients_own_hook() {

@@ -1,10 +1,10 @@
 //! Transcripts, as `moth import` reads them.
 
+use moth::for_tests::{Transcript, read_transcript};
 use moth_core::event::Happening;
 use serde_json::{Value, json};
 
 use crate::support::as_saved;
-use crate::transcripts::{self, Transcript};
 use crate::{call_id, describe_all, fixture, fixture_path};
 
 fn captured(client: &str) -> String {
@@ -14,7 +14,7 @@ fn captured(client: &str) -> String {
 fn read(content: impl AsRef<[u8]>) -> anyhow::Result<Transcript> {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, content).unwrap();
-    transcripts::read(file.path())
+    read_transcript(file.path())
 }
 
 fn read_lines(lines: &[Value]) -> Transcript {

@@ -1,42 +1,15 @@
 //! The translation between each client's payloads and the core's events. `e2e/` runs the clients themselves.
-//!
-//! The binary does not show its events, so the adapters are compiled into this program.
 
-#[path = "../src/clients/mod.rs"]
-#[allow(dead_code, unused_imports, reason = "the command line uses the rest")]
-mod clients;
-#[path = "../src/json/mod.rs"]
-#[allow(dead_code, reason = "the hooks use the rest")]
-mod json;
-#[path = "../src/import/transcripts/mod.rs"]
-#[allow(dead_code, reason = "`find` reads the environment, so it is tested through the binary")]
-mod transcripts;
-#[path = "../src/setup"]
-#[allow(dead_code, reason = "a client's file names its settings too, which `tests/setup/` tests")]
-mod setup {
-    pub mod files;
-    pub mod formats;
-    pub mod hook_line;
-    pub mod ledger;
-    pub mod parts;
-    pub mod program;
-    pub mod scope;
-    pub mod settings;
-    pub mod site;
-}
-
-#[path = "adapters/answers.rs"]
 mod answers;
-#[path = "adapters/codex.rs"]
 mod codex;
-#[path = "adapters/foreign.rs"]
 mod foreign;
-#[path = "adapters/reading.rs"]
 mod reading;
+#[path = "../support/mod.rs"]
 mod support;
 
 use std::path::{Path, PathBuf};
 
+use moth::for_tests::{hook_names, serve};
 use moth_core::event::{Call, CallResult, Event, Happening, Reply};
 use serde_json::{Value, json};
 
@@ -64,10 +37,6 @@ fn session(name: &str) -> Vec<(String, Value)> {
     (1..).zip(lines.lines()).map(|(number, line)| (format!("line {number}"), line.parse().unwrap())).collect()
 }
 
-fn serve(named: &str, payload: &Value, decide: &mut dyn FnMut(Event) -> Reply) -> anyhow::Result<Option<Value>> {
-    clients::serve(clients::with_adapter().find(|client| client.name() == named).unwrap(), payload, decide)
-}
-
 fn events(named: &str, payload: &Value) -> Vec<Event> {
     let mut events = Vec::new();
     let mut record = |event| {
@@ -76,6 +45,13 @@ fn events(named: &str, payload: &Value) -> Vec<Event> {
     };
     assert_eq!(serve(named, payload, &mut record).unwrap(), None, "an empty reply is silence");
     events
+}
+
+fn first_result(named: &str, payload: &Value) -> CallResult {
+    match events(named, payload).remove(0).happening {
+        Happening::AfterCall(_, result) | Happening::JobEnded { result, .. } => result,
+        other => panic!("no result in {other:?}"),
+    }
 }
 
 /// One line with all of an event that varies between fixtures.
@@ -119,7 +95,7 @@ fn call_id(event: &Event) -> Option<&str> {
 
 #[test]
 fn every_payload_gives_its_event() {
-    for client in clients::hook_names() {
+    for client in hook_names() {
         let folder = tempfile::tempdir().unwrap();
         let lines = payloads(client).into_iter().map(|(name, mut payload)| {
             if client == "codex" {
@@ -129,7 +105,8 @@ fn every_payload_gives_its_event() {
             for event in &events {
                 assert_eq!(event.client.as_deref(), Some(client), "{name}");
                 let sessions = ["parentAgentId", "sessionId", "session_id", "conversation_id"];
-                assert_eq!(event.session, *clients::wire::either(&payload, &sessions), "{name}");
+                let session = sessions.iter().find_map(|field| payload[field].as_str());
+                assert_eq!(Some(event.session.as_str()), session, "{name}");
                 if let Some(sent) = payload["tool_use_id"].as_str() {
                     assert_eq!(call_id(event), Some(sent), "{name}");
                 }
@@ -159,9 +136,11 @@ fn a_value_that_cannot_be_a_duration_is_none() {
         payload["duration_ms"] = stated;
         assert!(describe_all(&events("claude-code", &payload)).ends_with(r#"not found""#), "{payload}");
     }
+    let mut payload = fixture("codex/edit-success.post.json");
     for (stated, expected) in [("1.2500", Some(1.25)), ("0", Some(0.0)), ("-1", None), ("inf", None), ("NaN", None)] {
         let output = format!("Wall time: {stated} seconds\nProcess exited with code 1\nOutput:\nWall time: 9 seconds");
-        assert_eq!(clients::codex::rollout::reported_exit(&output).unwrap().seconds, expected, "{stated}");
+        payload["tool_response"] = json!(output);
+        assert_eq!(first_result("codex", &payload).seconds, expected, "{stated}");
     }
 }
 
@@ -207,15 +186,11 @@ fn output_that_a_client_saved_to_a_file_is_read_from_both_ends() {
     long["tool_response"]["persistedOutputPath"] = json!(file);
     let mut job = fixture("claude-code/user-prompt-submit-background-failed.json");
     let notice = job["prompt"].as_str().unwrap();
-    let named = clients::wire::between(notice, "<output-file>", "</output-file>").unwrap();
+    let named = notice.split_once("<output-file>").unwrap().1.split_once("</output-file>").unwrap().0;
     job["prompt"] = json!(notice.replace(named, file.to_str().unwrap()));
 
     for (client, payload) in [("copilot", copilot), ("claude-code", long), ("claude-code", job)] {
-        let (Happening::AfterCall(_, result) | Happening::JobEnded { result, .. }) =
-            events(client, &payload).remove(0).happening
-        else {
-            panic!("no result in {payload}")
-        };
+        let result = first_result(client, &payload);
         assert!(result.output.starts_with("first\n") && result.output.ends_with("error: the cause\n"));
         assert!(result.output.len() < 70_000);
     }
@@ -226,7 +201,7 @@ fn a_payload_without_its_basics_is_refused_by_name() {
     for (payload, words) in
         [(json!([]), "JSON object"), (json!({}), "no session"), (json!({"session_id": "s"}), "folder")]
     {
-        for client in clients::hook_names() {
+        for client in hook_names() {
             let error = serve(client, &payload, &mut |_| unreachable!()).unwrap_err().to_string();
             assert!(error.contains(words), "{client}: {error}");
         }
