@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use moth_core::manage::bin::{Discarded, Remains};
 use moth_core::manage::forget::{Known, removal};
-use moth_core::manage::lessons::{kindred_fixes, own_fixes, short_id, tidy_id};
+use moth_core::manage::lessons::{kindred_fixes, own_fixes, short_id};
 use moth_core::memory::{Memory, Query};
 use moth_core::playbook::{Entry, Item, Shelf};
 use moth_store::team::{self, PlaybookFile};
@@ -13,7 +13,7 @@ use serde::Serialize;
 
 use super::restore::in_bin;
 use super::subject::{Subject, lesson_or_description};
-use super::{Result, with_team};
+use super::{Result, TypedId, with_team};
 
 #[derive(Debug, Default, Serialize)]
 pub struct Forgotten {
@@ -37,17 +37,13 @@ struct Losses {
     entries: Vec<String>,
 }
 
-/// Drops a lesson, one of its fixes, or an entry of the playbook. It is not learnt or told here again until it is restored.
-pub fn forget(store: &mut Store, id: &str, only_fix: Option<&str>, shared: bool) -> Result<Forgotten> {
-    forget_all(store, &[id.to_owned()], only_fix, shared)
-}
-
+/// Drops lessons, fixes or entries of the playbook. None is learnt or told here again until it is restored.
 /// If one id is wrong, nothing goes.
-pub fn forget_all(store: &mut Store, ids: &[String], only_fix: Option<&str>, shared: bool) -> Result<Forgotten> {
+pub fn forget(store: &mut Store, ids: &[String], only_fix: Option<&str>, shared: bool) -> Result<Forgotten> {
     with_team(store, Access::Write, |ledger| {
         let mut losses = Losses::default();
         for id in ids {
-            let earlier = in_bin(ledger, &tidy_id(id).to_lowercase(), only_fix)?;
+            let earlier = in_bin(ledger, &TypedId::new(id), only_fix)?;
             let outcome = Subject::named(ledger, id, only_fix).and_then(|subject| losses.take(ledger, subject));
             // What was forgotten before may still have to be withdrawn.
             match outcome {
@@ -143,7 +139,8 @@ impl Losses {
     /// Withdraws what the team's files hold of it, or only counts that.
     fn settle(self, ledger: &Ledger<'_>, shared: bool) -> Result<Forgotten> {
         let Self { counts, records, mut entries } = self;
-        let (file, lost) = (PlaybookFile::read(&ledger.site.project), HashSet::<String>::from_iter(records));
+        let file = PlaybookFile::read(&ledger.site.project);
+        let lost: HashSet<String> = records.into_iter().collect();
         let mut records = ledger.filed_record_ids()?;
         records.retain(|id| lost.contains(id));
         entries.retain(|id| file.has(id));

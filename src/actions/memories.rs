@@ -8,9 +8,7 @@ use moth_store::memories::{self, Kept};
 use moth_store::{Home, timestamp};
 use serde::Serialize;
 
-use super::Result;
-
-const SHORTEST_ID: usize = 4;
+use super::{Result, TypedId};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct MemoryView {
@@ -57,8 +55,8 @@ pub fn remove(home: &Home, chosen: &[MemoryView]) -> Result<()> {
 }
 
 fn database_named(id: &str, all: &[MemoryView]) -> Result<String> {
-    let start = tidy_id(id).to_lowercase();
-    let meant = all.iter().filter(|memory| start.len() >= SHORTEST_ID && memory.database.starts_with(&start));
+    let typed = TypedId::new(id);
+    let meant = all.iter().filter(|memory| typed.names(&memory.database));
     match Vec::from_iter(meant)[..] {
         [only] => Ok(only.database.clone()),
         _ => Err(Refusal::NoSuchMemory { id: tidy_id(id) }.into()),

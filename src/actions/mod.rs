@@ -8,6 +8,7 @@ mod bans;
 mod checkup;
 mod events;
 mod forget;
+mod ids;
 mod import;
 pub mod memories;
 mod playbook;
@@ -25,9 +26,10 @@ pub use analyze::{Explained, analyze};
 pub use bans::{allow, forbid, release_held_calls};
 pub use checkup::{Problem, problems};
 pub use events::Events;
-pub use forget::{Forgotten, clear, forget, forget_all};
+pub use forget::{Forgotten, clear, forget};
+use ids::{TypedId, new_id, resolve_id};
 pub use import::{PastEvent, import};
-use moth_core::manage::{Refusal, lessons};
+use moth_core::manage::Refusal;
 use moth_store::{Abort, Access, Ledger, Store, team};
 pub use playbook::{Noted, brief, note};
 pub use remember::{FixResult, Recorded, remember, state_lesson};
@@ -68,15 +70,4 @@ impl Abort for Error {
 fn with_team<T>(store: &mut Store, access: Access, work: impl FnMut(&Ledger<'_>) -> Result<T>) -> Result<T> {
     team::refresh(store)?;
     store.transact(access, moth_store::now(), work)
-}
-
-/// The fingerprint of the lesson that `id` names. `id` is a fingerprint, or its start.
-fn resolve_id(ledger: &Ledger<'_>, id: &str) -> Result<String> {
-    let id = lessons::tidy_id(id);
-    let fingerprints = ledger.fingerprints_starting(&id)?;
-    Ok(lessons::choose(id, fingerprints)?)
-}
-
-fn new_id() -> String {
-    uuid::Uuid::now_v7().to_string()
 }

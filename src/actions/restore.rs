@@ -8,36 +8,39 @@ use moth_core::playbook::{Among, Entry, Shelf};
 use moth_core::redact::Redacted;
 use moth_store::{Access, Ledger, Store};
 
-use super::{Result, Steered, Steering, with_team};
+use super::{Result, Steered, Steering, TypedId, with_team};
 
 /// Undoes a forget. A lesson's id brings back its fixes too, if they were forgotten one by one.
 pub fn restore(store: &mut Store, id: &str, only_fix: Option<&str>) -> Result<Steered> {
     with_team(store, Access::Write, |ledger| {
-        let start = tidy_id(id).to_lowercase();
-        let mut steered = None;
-        for discarded in in_bin(ledger, &start, only_fix)? {
-            steered = Some(put_back(ledger, discarded)?);
+        let typed = TypedId::new(id);
+        let mut last_restored = None;
+        for discarded in in_bin(ledger, &typed, only_fix)? {
+            last_restored = Some(put_back(ledger, discarded)?);
         }
         // What has left the bin is gone, but it may be learnt or told from the team file again.
-        let was_barred = only_fix.is_none() && ledger.unbar(&start)?;
-        let unbarred = || Steered {
-            done: Steering::Restored,
-            id: short_id(&start),
-            kind: "entry",
-            text: Redacted::default(),
-            shared: false,
-        };
-        Ok(steered.or(was_barred.then(unbarred)).ok_or(Refusal::NothingToRestore { id: tidy_id(id) })?)
+        let was_barred = only_fix.is_none() && ledger.unbar(typed.as_str())?;
+        match last_restored {
+            Some(restored) => Ok(restored),
+            None if was_barred => Ok(Steered {
+                done: Steering::Restored,
+                id: short_id(typed.as_str()),
+                kind: "entry",
+                text: Redacted::default(),
+                shared: false,
+            }),
+            None => Err(Refusal::NothingToRestore { id: tidy_id(id) }.into()),
+        }
     })
 }
 
-/// What `start` names in the bin, a whole lesson last.
-pub(super) fn in_bin(ledger: &Ledger<'_>, start: &str, only_fix: Option<&str>) -> Result<Vec<Discarded>> {
-    let only_fix = only_fix.map(|fix| tidy_id(fix).to_lowercase());
+/// What the id names in the bin, a whole lesson last.
+pub(super) fn in_bin(ledger: &Ledger<'_>, typed: &TypedId, only_fix: Option<&str>) -> Result<Vec<Discarded>> {
+    let only_fix = only_fix.map(TypedId::new);
     let meant_id = |discarded: &Discarded| {
-        let mut ids = [&discarded.subject].into_iter().chain(&discarded.fix);
-        let id = ids.find(|id| start.len() >= 4 && id.to_lowercase().starts_with(start))?;
-        (only_fix.is_none() || discarded.fix == only_fix).then(|| id.clone())
+        let id = [&discarded.subject].into_iter().chain(&discarded.fix).find(|id| typed.names(id))?;
+        let is_the_fix = only_fix.as_ref().is_none_or(|fix| discarded.fix.as_deref() == Some(fix.as_str()));
+        is_the_fix.then(|| id.clone())
     };
     let mut found: Vec<Discarded> = ledger.entries(Shelf::Bin, Among::All)?;
     found.retain(|discarded| meant_id(discarded).is_some());
@@ -45,7 +48,8 @@ pub(super) fn in_bin(ledger: &Ledger<'_>, start: &str, only_fix: Option<&str>) -
     ids.sort_unstable();
     ids.dedup();
     if ids.len() > 1 {
-        choose(start.to_owned(), ids)?;
+        // This refuses a start that several ids have.
+        choose(typed.as_str().to_owned(), ids)?;
     }
     found.sort_by_key(|discarded| discarded.fix.is_none());
     Ok(found)

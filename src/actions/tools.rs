@@ -41,6 +41,7 @@ pub fn explain(store: &Store, command: &str, cwd: &str) -> Explained {
 
 pub fn check(project: &Project) -> Checked {
     let (own, skipped) = project_files::tools(&project.root);
+    // The core takes the tools through a pointer, so that a hook can load them lazily.
     let own = Box::new(own);
     let surroundings = Surroundings { tools: &own, ..Surroundings::blind() };
     let problems = own.all().flat_map(|tool| tools::check(tool, &surroundings));

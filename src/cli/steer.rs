@@ -95,7 +95,7 @@ pub fn run(command: Command) -> Result<()> {
         Command::Forget { ids, fix, shared, yes, common } => {
             let whom = if shared { "here and for your team" } else { "here" };
             confirm(yes, &format!("Forget {} {whom}?", render::safe(&ids.join(", "))))?;
-            common.print(&actions::forget_all(&mut common.store()?, &ids, fix.as_deref(), shared)?, render::forgotten)
+            common.print(&actions::forget(&mut common.store()?, &ids, fix.as_deref(), shared)?, render::forgotten)
         }
         Command::Restore { ids, common } if ids.is_empty() => {
             let forgotten = views::forgotten(&mut common.store()?)?;

@@ -131,7 +131,7 @@ fn too_old(lessons: &[LessonView]) -> String {
         return String::new();
     }
     let line = |lesson: &LessonView| {
-        let fix = lesson.fixes.iter().find(|fix| fix.standing == Standing::Expired)?;
+        let fix = lesson.best_fix(Standing::Expired)?;
         Some(format!(
             "  {}  {} (last worked {})\n",
             render::safe(&lesson.id),

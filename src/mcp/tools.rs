@@ -78,7 +78,7 @@ pub fn learn(mut arguments: Fields, default: &DefaultFolder) -> Result<Value> {
 
 /// A model pays for every field, so it gets few.
 fn for_a_model(lesson: &LessonView) -> Value {
-    let fix = lesson.fixes.iter().find(|fix| fix.standing == Standing::Told).map(|fix| {
+    let fix = lesson.best_fix(Standing::Told).map(|fix| {
         json!({ "text": moth_core::base::text::clip(&fix.text, 300), "evidence": fix.evidence, "risk": fix.risk, "in_team_file": fix.shared })
     });
     json!({ "id": lesson.id, "signature": lesson.signature, "status": lesson.status, "count": lesson.count, "remedy": lesson.remedy, "fix": fix })

@@ -59,7 +59,7 @@ pub(super) fn perform(store: &mut Store, action: Action) -> Result<String> {
         Action::Edit { id, fix, text } => render::steered(&actions::edit(store, &id, fix.as_deref(), &text)?),
         Action::Mute { id, fix } => render::steered(&actions::mute(store, &id, fix.as_deref())?),
         Action::Unmute { id, fix } => render::steered(&actions::unmute(store, &id, fix.as_deref())?),
-        Action::Forget { id, fix, shared } => forgotten(&actions::forget(store, &id, fix.as_deref(), shared)?),
+        Action::Forget { id, fix, shared } => forgotten(&actions::forget(store, &[id], fix.as_deref(), shared)?),
         Action::Restore { id, fix } => render::steered(&actions::restore(store, &id, fix.as_deref())?),
         Action::Share { id } => shared(&actions::share(store, id.as_deref())?),
         Action::Forbid { tool } => {

@@ -79,7 +79,7 @@ fn lessons(lessons: &[LessonView], if_none: &str) -> String {
 }
 
 pub(super) fn best_fix(lesson: &LessonView) -> String {
-    let best = lesson.fixes.iter().find(|fix| fix.standing == Standing::Told);
+    let best = lesson.best_fix(Standing::Told);
     best.map(|fix| row("Fix", &format!("{} ({})", fix.text, evidence(fix)))).unwrap_or_default()
 }
 

@@ -2,12 +2,12 @@
 
 use moth_core::diagnose::{Category, Stack};
 use moth_core::memory::lesson;
-use moth_store::{Access, Store};
+use moth_store::Store;
 use serde::Serialize;
 
-use super::lessons::{LessonView, Status, lesson_view, status};
-use super::search::search;
-use crate::actions::{Result, with_team};
+use super::lessons::{LessonView, Status, status};
+use super::search::{MOST_WORDS, latest_matching, search};
+use crate::actions::Result;
 
 /// A lesson must meet all that is given.
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -30,18 +30,7 @@ pub struct FilteredStatus {
 }
 
 pub fn filtered_status(store: &mut Store, filter: &LessonFilter, limit: usize) -> Result<FilteredStatus> {
-    store.prepare_search()?;
-    let mut lessons: Vec<LessonView> = with_team(store, Access::MostlyRead, |ledger| {
-        // Building a view is costly, so the stored words narrow it down first.
-        let mut candidates = ledger.all_fingerprints()?;
-        for word in filter.words() {
-            let holders = ledger.fingerprints_holding(&word)?;
-            candidates.retain(|fingerprint| holders.contains(fingerprint));
-        }
-        let views = candidates.iter().map(|fingerprint| lesson_view(ledger, fingerprint));
-        let matching = views.filter(|view| view.as_ref().map_or(true, |view| filter.admits(view)));
-        matching.take(limit.saturating_add(1)).collect()
-    })?;
+    let mut lessons = latest_matching(store, &filter.words(), |lesson| filter.admits(lesson), limit.saturating_add(1))?;
     let more = lessons.len() > limit;
     lessons.truncate(limit);
     Ok(FilteredStatus { status: Status { lessons, ..status(store, 0)? }, more })
@@ -58,10 +47,10 @@ impl LessonFilter {
     }
 
     /// What a search would find each matching lesson by.
-    fn words(&self) -> impl Iterator<Item = String> {
-        let of_command = self.command.iter().flat_map(|command| command.split([' ', '`']).take(16));
+    fn words(&self) -> Vec<String> {
+        let of_command = self.command.iter().flat_map(|command| command.split([' ', '`']).take(MOST_WORDS));
         let kinds = self.category.map(Category::name).into_iter().chain(self.stack.map(Stack::name));
-        of_command.map(str::to_lowercase).chain(kinds.map(str::to_owned))
+        of_command.map(str::to_lowercase).chain(kinds.map(str::to_owned)).collect()
     }
 
     fn admits(&self, lesson: &LessonView) -> bool {

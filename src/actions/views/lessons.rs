@@ -92,8 +92,13 @@ impl LessonView {
         Some(self.tool.as_str()).filter(|tool| !["", "unknown", "team"].contains(tool))
     }
 
+    /// The strongest of its fixes that stand so.
+    pub fn best_fix(&self, standing: Standing) -> Option<&FixView> {
+        self.fixes.iter().find(|fix| fix.standing == standing)
+    }
+
     pub fn has_muted(&self) -> bool {
-        self.muted || self.fixes.iter().any(|fix| fix.standing == Standing::Muted)
+        self.muted || self.best_fix(Standing::Muted).is_some()
     }
 }
 
@@ -133,7 +138,7 @@ pub fn with_outdated_fix(store: &mut Store) -> Result<Vec<LessonView>> {
     with_team(store, Access::MostlyRead, |ledger| {
         let fingerprints = Vec::from_iter(ledger.lessons_with_evidence()?.into_iter().map(|it| it.fingerprint));
         let mut lessons = lesson_views(ledger, &fingerprints)?;
-        lessons.retain(|it| it.fix.is_none() && it.fixes.iter().any(|fix| fix.standing == Standing::Expired));
+        lessons.retain(|lesson| lesson.fix.is_none() && lesson.best_fix(Standing::Expired).is_some());
         Ok(lessons)
     })
 }
