@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use jiff::Timestamp;
 use moth_store::team::audit::{self, Flaw};
-use moth_store::{Access, Analyses, Error, Home, Patience, Project, Store, project_files, settings};
+use moth_store::{Access, Analyses, Error, Home, Patience, Project, Store, settings};
 
 /// An event may be dated this many seconds ahead before the clock is doubted.
 const CLOCK_SLACK: f64 = 300.0;
@@ -23,6 +23,21 @@ pub enum Problem {
     TeamFile(Flaw),
 }
 
+/// A project's own rules or tools, tried against their examples.
+pub struct Checked {
+    pub count: usize,
+    /// What could not be read.
+    pub skipped: Vec<String>,
+    /// Examples that do not hold.
+    pub failing: Vec<String>,
+}
+
+impl Checked {
+    pub fn problems(&self) -> Vec<String> {
+        self.skipped.iter().chain(&self.failing).cloned().collect()
+    }
+}
+
 pub fn problems(home: &Home, project: &Project) -> Vec<Problem> {
     let mut store = Store::new(home.clone(), project.clone(), Patience::Hook);
     let mut found = try_out(&mut store).unwrap_or_else(|error| vec![Problem::Store(error)]);
@@ -32,9 +47,9 @@ pub fn problems(home: &Home, project: &Project) -> Vec<Problem> {
     }
     found.extend(store.set_aside().into_iter().map(Problem::SetAside));
     found.extend(settings::load(home, project).1.into_iter().map(Problem::IgnoredSetting));
-    let (rules, skipped) = project_files::rules(&project.root);
-    found.extend(skipped.into_iter().map(Problem::SkippedRule));
-    found.extend(rules.check().into_iter().map(Problem::RuleFailsItsExample));
+    let rules = super::rules::check(project);
+    found.extend(rules.skipped.into_iter().map(Problem::SkippedRule));
+    found.extend(rules.failing.into_iter().map(Problem::RuleFailsItsExample));
     let tools = super::tools::check(project);
     found.extend(tools.skipped.into_iter().map(Problem::SkippedTool));
     found.extend(tools.failing.into_iter().map(Problem::ToolFailsItsExample));

@@ -14,6 +14,7 @@ pub mod memories;
 mod playbook;
 mod remember;
 mod restore;
+pub mod rules;
 mod scene;
 mod share;
 mod spelling;
@@ -24,7 +25,7 @@ pub mod views;
 
 pub use analyze::{Explained, analyze};
 pub use bans::{allow, forbid, release_held_calls};
-pub use checkup::{Problem, problems};
+pub use checkup::{Checked, Problem, problems};
 pub use events::Events;
 pub use forget::{Forgotten, clear, forget};
 use ids::{TypedId, new_id, resolve_id};

@@ -8,20 +8,13 @@ use moth_core::tools::{ANY_PROGRAM, builtin};
 use moth_store::{Project, Store, project_files};
 use serde::Serialize;
 
+use super::Checked;
 use super::scene::with_surroundings;
 
 #[derive(Serialize)]
 pub struct Programs {
     pub project: Vec<String>,
     pub built_in: Vec<String>,
-}
-
-pub struct Checked {
-    pub count: usize,
-    /// What could not be read.
-    pub skipped: Vec<String>,
-    /// Examples that do not hold.
-    pub failing: Vec<String>,
 }
 
 pub fn list(project: &Project) -> Programs {

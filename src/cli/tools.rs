@@ -25,14 +25,14 @@ pub fn run(Args { command, check, common }: Args) -> Result<ExitCode> {
     let store = common.store()?;
     if check {
         let checked = tools::check(store.project());
-        let problems = [checked.skipped, checked.failing].concat();
+        let problems = checked.problems();
         let answer = json!({ "checked": checked.count, "problems": problems });
         common.print(&answer, |_| render::tools::checked(checked.count, &problems))?;
         return Ok(if problems.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE });
     }
     match command {
         Some(command) => {
-            let cwd = dunce::canonicalize(&common.cwd)?;
+            let cwd = moth_store::resolve(&common.cwd);
             common.print(&tools::explain(&store, &command, &cwd.to_string_lossy()), render::tools::explained)?;
         }
         None => common.print(&tools::list(store.project()), render::tools::listed)?,

@@ -12,6 +12,7 @@ pub mod memories;
 pub mod playbook;
 mod recorded;
 mod report;
+pub mod rules;
 mod sharing;
 pub mod tools;
 
