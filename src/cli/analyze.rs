@@ -1,14 +1,14 @@
 //! `moth analyze`, `remember` and `redact`.
 
-use std::io::{self, IsTerminal, Read, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, Write};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
-use moth_core::base::text;
-use moth_core::manage::analyze::{MAX_OUTPUT_BYTES, Request};
+use anyhow::{Result, bail};
+use moth_core::manage::analyze::Request;
 use moth_core::redact::redact;
 
 use super::Common;
+use super::input::with_text;
 use crate::actions::{self, FixResult, views};
 use crate::render;
 
@@ -58,6 +58,7 @@ pub struct Remember {
     /// Record it for this lesson instead, as `moth status` lists it
     #[arg(long, value_name = "ID", conflicts_with = "analysis_id")]
     lesson: Option<String>,
+    // Taken only to say why it is refused.
     #[arg(long, hide = true, num_args = 0..=1, default_missing_value = "true")]
     worked: Option<String>,
     #[command(flatten)]
@@ -78,9 +79,7 @@ pub fn run(command: Command) -> Result<()> {
 }
 
 fn remember(args: Remember) -> Result<()> {
-    let Some(result) = args.result.filter(|_| args.worked.is_none()) else {
-        bail!(crate::mcp::tools::WORKED_IS_DERIVED)
-    };
+    let Some(result) = args.result.filter(|_| args.worked.is_none()) else { bail!(render::WORKED_IS_DERIVED) };
     let mut store = args.common.store()?;
     let lesson = args.lesson.map(|id| views::lesson(&mut store, &id)).transpose()?;
     let recorded = actions::remember(&FixResult {
@@ -94,32 +93,4 @@ fn remember(args: Remember) -> Result<()> {
         cwd: &args.common.cwd,
     })?;
     args.common.print(&recorded, render::recorded)
-}
-
-fn with_text(file: Option<&Path>, work: impl FnOnce(&str) -> Result<()>) -> Result<()> {
-    const TOO_LARGE: &str = "it is over the limit of 128 MiB; give the part that matters, for example with `tail`";
-    let file = file.filter(|file| *file != Path::new("-"));
-    let unreadable = || format!("cannot read {}", file.map_or("standard input".into(), Path::to_string_lossy));
-    let (source, size): (Box<dyn Read>, u64) = match file {
-        Some(file) => {
-            let file = std::fs::File::open(file).with_context(unreadable)?;
-            let size = file.metadata().with_context(unreadable)?.len();
-            (Box::new(file), size)
-        }
-        None if io::stdin().is_terminal() => bail!("name a file, or pipe the text in: `make 2>&1 | moth analyze`"),
-        None => (Box::new(io::stdin()), 0),
-    };
-    let mut bytes = Vec::new();
-    if size <= MAX_OUTPUT_BYTES as u64 {
-        bytes.reserve(size as usize + 1);
-        source.take(MAX_OUTPUT_BYTES as u64 + 1).read_to_end(&mut bytes).with_context(unreadable)?;
-    }
-    if size.max(bytes.len() as u64) > MAX_OUTPUT_BYTES as u64 {
-        bail!("{}: {TOO_LARGE}", unreadable());
-    }
-    let text = text::decode(&bytes).with_context(unreadable)?;
-    if let Some(warning) = text::encoding_warning(&bytes, &text) {
-        eprintln!("moth: warning: {warning}");
-    }
-    work(&text)
 }

@@ -16,26 +16,36 @@ const GROUPS: &[(&str, &[&str])] = &[
 const UNGROUPED: &str = "Other commands";
 
 pub fn grouped(moth: Command) -> Command {
-    let (header, literal) = (*moth.get_styles().get_header(), *moth.get_styles().get_literal());
-    let visible = Vec::from_iter(moth.get_subcommands().filter(|command| !command.is_hide_set()));
-    let width = visible.iter().map(|command| command.get_name().len()).max().unwrap_or_default();
-    let line = |command: &&Command| {
-        let about = command.get_about().map(ToString::to_string).unwrap_or_default();
-        format!("\n  {literal}{:width$}{literal:#}  {about}", command.get_name())
-    };
-    let named = |name: &&str| visible.iter().copied().find(|command| command.get_name() == *name);
-    let is_ungrouped = |command: &&Command| GROUPS.iter().all(|(_, names)| !names.contains(&command.get_name()));
-
-    let mut groups =
-        Vec::from_iter(GROUPS.iter().map(|(title, names)| (*title, Vec::from_iter(names.iter().filter_map(named)))));
-    groups.push((UNGROUPED, visible.iter().copied().filter(is_ungrouped).collect()));
-    groups.retain(|(_, commands)| !commands.is_empty());
-    let sections = groups
-        .iter()
-        .map(|(title, commands)| format!("{header}{title}:{header:#}{}", String::from_iter(commands.iter().map(line))));
-    let listing = Vec::from_iter(sections).join("\n\n");
-
+    let header = *moth.get_styles().get_header();
     let options = format!("{header}Options:{header:#}\n{{options}}");
-    moth.before_help(listing)
-        .help_template(format!("{{about}}\n\n{{usage-heading}} {{usage}}\n\n{{before-help}}{options}{{after-help}}"))
+    let template = format!("{{about}}\n\n{{usage-heading}} {{usage}}\n\n{{before-help}}{options}{{after-help}}");
+    let listing = listing(&moth);
+    moth.before_help(listing).help_template(template)
+}
+
+fn listing(moth: &Command) -> String {
+    let (header, literal) = (moth.get_styles().get_header(), moth.get_styles().get_literal());
+    let visible: Vec<&Command> = moth.get_subcommands().filter(|command| !command.is_hide_set()).collect();
+    let width = visible.iter().map(|command| command.get_name().len()).max().unwrap_or_default();
+    let mut sections = Vec::new();
+    for (title, commands) in by_task(&visible) {
+        let mut section = format!("{header}{title}:{header:#}");
+        for command in commands {
+            let about = command.get_about().map(ToString::to_string).unwrap_or_default();
+            section += &format!("\n  {literal}{:width$}{literal:#}  {about}", command.get_name());
+        }
+        sections.push(section);
+    }
+    sections.join("\n\n")
+}
+
+/// Each group's title, and its commands.
+fn by_task<'a>(commands: &[&'a Command]) -> Vec<(&'static str, Vec<&'a Command>)> {
+    let named = |name: &&str| commands.iter().copied().find(|command| command.get_name() == *name);
+    let is_ungrouped = |command: &&Command| GROUPS.iter().all(|(_, names)| !names.contains(&command.get_name()));
+    let mut groups: Vec<(&str, Vec<&Command>)> =
+        GROUPS.iter().map(|(title, names)| (*title, names.iter().filter_map(named).collect())).collect();
+    groups.push((UNGROUPED, commands.iter().copied().filter(is_ungrouped).collect()));
+    groups.retain(|(_, commands)| !commands.is_empty());
+    groups
 }

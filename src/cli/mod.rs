@@ -1,12 +1,16 @@
 //! The command line.
 
 mod analyze;
+mod bans;
+mod confirm;
 mod demo;
 mod filter;
 mod help;
+mod input;
 mod inspect;
-mod manage;
+mod manual;
 mod playbook;
+mod prune;
 mod rules;
 mod steer;
 mod tools;
@@ -31,7 +35,7 @@ use crate::{hooks, import, mcp, panel, remedy_model, render, setup};
     after_help = "To start, run `moth init`, then `moth import` in a project.\n\
     `moth COMMAND --help` describes a command and its options."
 )]
-pub struct Cli {
+struct Cli {
     #[command(subcommand)]
     command: Command,
 }
@@ -42,6 +46,8 @@ enum Command {
     Demo,
     #[command(flatten)]
     Setup(setup::Command),
+    #[command(flatten)]
+    Manual(manual::Command),
     /// Learn from this project's past Claude Code and Codex sessions
     Import(import::Args),
     #[command(flatten)]
@@ -53,7 +59,11 @@ enum Command {
     /// Serve a live page of lessons, blocks and bans to this machine
     Panel(panel::Args),
     #[command(flatten)]
-    Manage(manage::Command),
+    Bans(bans::Command),
+    /// Remove the memories of projects that are gone from this machine
+    Prune(prune::Args),
+    #[command(flatten)]
+    Steer(steer::Command),
     /// List the rules that explain errors, or check this project's own
     Rules(rules::Args),
     /// Show what Moth knows of a command, or check this project's tools
@@ -109,7 +119,10 @@ fn dispatch(command: Command) -> Result<ExitCode> {
         Command::Analyze(command) => analyze::run(command)?,
         Command::Inspect(command) => inspect::run(command)?,
         Command::Panel(args) => panel::run(args)?,
-        Command::Manage(command) => manage::run(command)?,
+        Command::Bans(command) => bans::run(command)?,
+        Command::Prune(args) => prune::run(args)?,
+        Command::Steer(command) => steer::run(command)?,
+        Command::Manual(command) => manual::run(command)?,
         Command::Mcp(args) => mcp::run(args)?,
         Command::Hook { client } => hooks::run(&client),
         Command::AskModel => remedy_model::run()?,

@@ -1,11 +1,10 @@
 //! The commands that change what Moth knows, tells and shares.
 
-use std::io::{self, IsTerminal, Write};
-
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use serde_json::json;
 
 use super::Common;
+use super::confirm::confirm;
 use crate::actions::{self, views};
 use crate::render;
 
@@ -118,17 +117,4 @@ pub fn run(command: Command) -> Result<()> {
             common.print(&share(&mut common.store()?, id.as_deref())?, render::shared)
         }
     }
-}
-
-/// Asks before a loss. Only a person at a terminal is asked, so scripts keep working.
-pub(super) fn confirm(is_confirmed: bool, question: &str) -> Result<()> {
-    let has_a_person = io::stdin().is_terminal() && io::stdout().is_terminal() && io::stderr().is_terminal();
-    if is_confirmed || !has_a_person {
-        return Ok(());
-    }
-    write!(io::stderr(), "{question} [y/N] ")?;
-    let mut answer = String::new();
-    io::stdin().read_line(&mut answer)?;
-    ensure!(["y", "yes"].contains(&answer.trim().to_lowercase().as_str()), "nothing was removed");
-    Ok(())
 }

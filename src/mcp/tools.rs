@@ -13,10 +13,7 @@ use super::folder::DefaultFolder;
 use crate::actions::views::{self, LessonView};
 use crate::actions::{self, FixResult, Recorded};
 use crate::json::Fields;
-use crate::render::Brief;
-
-pub const WORKED_IS_DERIVED: &str = "`worked` is not an input: it is derived from `verification_result`, so that a fix \
-    counts as working only when its check passed. Give `verification_result` as `passed` or `failed`";
+use crate::render::{Brief, WORKED_IS_DERIVED};
 
 fn named_folder(arguments: &mut Fields) -> Result<Option<PathBuf>> {
     Ok(arguments.optional_text("cwd")?.filter(|cwd| !cwd.trim().is_empty()).map(PathBuf::from))

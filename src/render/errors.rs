@@ -15,6 +15,9 @@ use crate::actions::{self, Problem};
 
 const MIB: usize = 1024 * 1024;
 
+pub const WORKED_IS_DERIVED: &str = "`worked` is not an input: it is derived from `verification_result`, so that a fix \
+    counts as working only when its check passed. Give `verification_result` as `passed` or `failed`";
+
 /// The error with its causes, and a hint where there is one.
 pub fn error(error: &anyhow::Error) -> String {
     let words = |link: &(dyn std::error::Error + 'static)| link.downcast_ref().map_or_else(|| link.to_string(), hinted);

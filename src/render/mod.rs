@@ -19,7 +19,7 @@ pub mod tools;
 use anstyle::{AnsiColor, Style};
 pub use brief::{Brief, brief};
 pub use changes::{RELEASED, allowed, cleared, forbidden, forgotten, noted, restorable, steered};
-pub use errors::{error, next_step, problem};
+pub use errors::{WORKED_IS_DERIVED, error, next_step, problem};
 pub use lessons::{filtered_status, found, lesson, status, status_in_full};
 use moth_core::base::text;
 pub use recorded::recorded;

@@ -8,14 +8,12 @@ pub mod formats;
 pub mod hook_line;
 mod install;
 mod ledger;
-mod manual;
 pub mod parts;
 pub mod program;
 pub mod scope;
 pub mod settings;
 pub mod site;
 
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use crate::clients::Known;
@@ -38,18 +36,6 @@ pub enum Command {
         #[arg(long)]
         json: bool,
     },
-    /// Print a shell's completion script
-    Completions {
-        /// The shell to complete in
-        #[arg(ignore_case = true)]
-        shell: clap_complete::Shell,
-    },
-    /// Print the man page
-    Man {
-        /// Write a page for every command into this folder instead
-        #[arg(long, value_name = "FOLDER")]
-        out: Option<PathBuf>,
-    },
 }
 
 #[derive(clap::Args)]
@@ -70,8 +56,6 @@ pub fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Init { selection, team } => install::init(&selection, team)?,
         Command::Uninstall(selection) => install::uninstall(&selection)?,
         Command::Doctor { json } => return doctor::run(json),
-        Command::Completions { shell } => manual::completions(shell)?,
-        Command::Man { out } => manual::man(out.as_deref())?,
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -1,13 +1,12 @@
-//! The commands that change what Moth knows or allows.
+//! `moth forbid` and `moth allow`.
 
 use anyhow::Result;
 use moth_core::shell;
-use moth_store::{BanScope, Home};
+use moth_store::BanScope;
 use serde_json::json;
 
 use super::Common;
-use super::steer::confirm;
-use crate::actions::{self, memories};
+use crate::actions;
 use crate::render;
 
 #[derive(clap::Subcommand)]
@@ -30,22 +29,6 @@ pub enum Command {
         #[command(flatten)]
         common: Common,
     },
-    /// Remove the memories of projects that are gone from this machine
-    Prune {
-        /// Remove these memories instead, whether or not their projects are gone. `moth status --all` lists the ids
-        #[arg(value_name = "ID")]
-        ids: Vec<String>,
-        /// Only list what would be removed
-        #[arg(long)]
-        dry_run: bool,
-        /// Do not ask first
-        #[arg(long, short)]
-        yes: bool,
-        #[command(flatten)]
-        common: Common,
-    },
-    #[command(flatten)]
-    Steer(super::steer::Command),
 }
 
 pub fn run(command: Command) -> Result<()> {
@@ -66,18 +49,6 @@ pub fn run(command: Command) -> Result<()> {
                 render::allowed(&ban, lifted)
             })
         }
-        Command::Prune { ids, dry_run, yes, common } => {
-            let home = Home::locate()?;
-            let chosen = memories::to_prune(&home, &ids)?;
-            if !dry_run && !chosen.is_empty() {
-                confirm(yes, &render::memories::question(&chosen))?;
-                memories::remove(&home, &chosen)?;
-            }
-            common.print(&json!({ "removed": chosen, "dry_run": dry_run }), |_| {
-                render::memories::pruned(&chosen, dry_run)
-            })
-        }
-        Command::Steer(command) => super::steer::run(command),
     }
 }
 
