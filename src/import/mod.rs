@@ -8,9 +8,6 @@ pub mod transcripts;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use moth_core::advise::recall::UNSHARED_LIFE;
-use moth_core::base::DAY;
-use moth_core::manage::lessons::Standing;
 use moth_store::{Patience, Store};
 use serde::Serialize;
 
@@ -21,7 +18,9 @@ use self::transcripts::Start;
 use crate::actions;
 use crate::actions::views::{self, LessonView};
 use crate::cli::Common;
-use crate::render::{self, count};
+use crate::render;
+
+const COSTLIEST_LISTED: usize = 5;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -32,17 +31,17 @@ pub struct Args {
 }
 
 #[derive(Default, Serialize)]
-struct Summary {
-    transcripts: usize,
-    new_calls: usize,
-    skipped_lines: usize,
+pub struct Summary {
+    pub transcripts: usize,
+    pub new_calls: usize,
+    pub skipped_lines: usize,
     /// How many transcripts were left to the projects that they belong to.
-    of_other_projects: usize,
+    pub of_other_projects: usize,
     /// Why each file that was passed over could not be used.
-    skipped_files: Vec<String>,
-    most_repeated: Vec<LessonView>,
+    pub skipped_files: Vec<String>,
+    pub most_repeated: Vec<LessonView>,
     /// The lessons whose fix worked too long ago to be told.
-    too_old: Vec<LessonView>,
+    pub too_old: Vec<LessonView>,
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -50,14 +49,14 @@ pub fn run(args: Args) -> Result<()> {
     // This has the checkout take in what it knew in an earlier place, and that place listed.
     views::status(&mut store, 0)?;
     let checkouts = Checkouts::of(&store);
-    let named = args.path.as_ref().filter(|path| !path.is_dir());
+    let named_file = args.path.as_ref().filter(|path| !path.is_dir());
     let mut files = match &args.path {
         Some(folder) if folder.is_dir() => transcripts::find_in(folder),
         Some(file) => transcripts::with_subagents(file),
         None => transcripts::find(|start| checkouts.may_own(start)),
     };
     // A fork repeats its origin's calls, so it must be read second on every run, whichever was used last.
-    if named.is_none() {
+    if named_file.is_none() {
         files.sort_by_cached_key(|file| file.metadata().and_then(|details| details.created()).ok());
     }
     let mut progress = Progress { read: 0, of: files.len() };
@@ -67,7 +66,7 @@ pub fn run(args: Args) -> Result<()> {
         for file in &files {
             let transcript = match transcripts::read(file) {
                 Ok(transcript) => transcript,
-                Err(error) if named == Some(file) => return Err(error),
+                Err(error) if named_file == Some(file) => return Err(error),
                 Err(error) => {
                     summary.skipped_files.push(format!("{error:#}"));
                     continue;
@@ -77,7 +76,7 @@ pub fn run(args: Args) -> Result<()> {
             let start = transcript.events.first().map(|first| Start { folder: first.cwd.as_str().into(), remote });
             match start.map_or(Setting::Unknown, |start| checkouts.setting_of(&start)) {
                 // A folder of transcripts can hold those of any project, and a project can hold another.
-                Setting::AnotherProject if named.is_none() => summary.of_other_projects += 1,
+                Setting::AnotherProject if named_file.is_none() => summary.of_other_projects += 1,
                 setting => {
                     session.add(file, transcript.events, setting, store.project(), &mut seen);
                     summary.transcripts += 1;
@@ -89,9 +88,9 @@ pub fn run(args: Args) -> Result<()> {
         progress.advance(files.len());
     }
     drop(progress);
-    summary.most_repeated = views::costliest(&mut store, 5)?;
+    summary.most_repeated = views::costliest(&mut store, COSTLIEST_LISTED)?;
     summary.too_old = views::with_outdated_fix(&mut store)?;
-    args.common.print(&summary, describe)
+    args.common.print(&summary, render::imported)
 }
 
 /// A session is read from the checkout that it took place in, since its paths and its files are that one's.
@@ -100,50 +99,4 @@ fn learn(session: Session, store: &mut Store) -> Result<usize> {
     let mut other = other.map(|checkout| Store::new(store.home().clone(), checkout.clone(), Patience::Command));
     let (names, events) = session.in_order();
     Ok(actions::import(other.as_mut().unwrap_or(store), &names, &events)?)
-}
-
-fn describe(summary: &Summary) -> String {
-    let mut text = match summary.transcripts {
-        0 => "Found no Claude Code or Codex transcript of this project. `moth import PATH` reads one from elsewhere.\n"
-            .to_owned(),
-        read => {
-            format!("Read {} and learnt from {}.\n", count(read, "transcript"), count(summary.new_calls, "new call"))
-        }
-    };
-    if summary.skipped_lines > 0 {
-        text += &format!("Skipped {} of broken JSON.\n", count(summary.skipped_lines, "line"));
-    }
-    if summary.of_other_projects > 0 {
-        let others = count(summary.of_other_projects, "transcript");
-        text += &format!("Left out {others} of other projects; `moth import FILE` reads one all the same.\n");
-    }
-    text.extend(summary.skipped_files.iter().map(|reason| format!("Skipped: {}\n", render::safe(reason))));
-    if !summary.most_repeated.is_empty() {
-        text +=
-            &format!("\nThe errors that have cost the most calls:\n\n{}", render::costliest(&summary.most_repeated));
-    }
-    text + &too_old(&summary.too_old)
-}
-
-fn too_old(lessons: &[LessonView]) -> String {
-    const MOST_LISTED: usize = 5;
-    if lessons.is_empty() {
-        return String::new();
-    }
-    let line = |lesson: &LessonView| {
-        let fix = lesson.best_fix(Standing::Expired)?;
-        Some(format!(
-            "  {}  {} (last worked {})\n",
-            render::safe(&lesson.id),
-            render::safe(&fix.text),
-            fix.time.strftime("%F")
-        ))
-    };
-    format!(
-        "\nAgents are not told the fix for {}, because it is over {} days old:\n{}\
-        Such a fix is told again once it works again, or once `moth share ID` has put it in the team file.\n",
-        count(lessons.len(), "error"),
-        UNSHARED_LIFE / DAY,
-        String::from_iter(lessons.iter().take(MOST_LISTED).filter_map(line)),
-    )
 }

@@ -50,12 +50,8 @@ pub fn noted(done: &Noted) -> String {
 }
 
 pub fn forgotten(done: &Forgotten) -> String {
-    let entries = match done.entries {
-        0 => None,
-        1 => Some("1 entry from the playbook".to_owned()),
-        entries => Some(format!("{entries} entries from the playbook")),
-    };
     let counted = |number: usize, noun| (number > 0).then(|| count(number, noun));
+    let entries = counted(done.entries, "entry").map(|entries| format!("{entries} from the playbook"));
     let parts =
         Vec::from_iter([counted(done.lessons, "lesson"), counted(done.fixes, "fix"), entries].into_iter().flatten());
     let removed = match &done.restorable[..] {

@@ -8,10 +8,9 @@ use moth_core::manage::bans::{MAX_BAN, Unmatchable};
 use moth_core::manage::remember::MAX_FIELD;
 use moth_core::manage::{Field, Refusal};
 use moth_core::playbook::{MAX_NOTE, Shelf};
-use moth_store::team::audit::Flaw;
 use moth_store::{Abort, Error as StoreError};
 
-use crate::actions::{self, Problem};
+use crate::actions;
 
 const MIB: usize = 1024 * 1024;
 
@@ -148,7 +147,7 @@ pub(super) fn hinted(error: &StoreError) -> String {
     format!("{error}{hint}")
 }
 
-fn store_next_step(error: &StoreError) -> &'static str {
+pub(super) fn store_next_step(error: &StoreError) -> &'static str {
     match error {
         StoreError::NoHome => "Set MOTH_HOME to a folder that you can write.",
         StoreError::State { is_full: true, .. } => "Free some space on that disk.",
@@ -162,47 +161,5 @@ fn store_next_step(error: &StoreError) -> &'static str {
         | StoreError::TeamFileTooLarge(_)
         | StoreError::TeamFileFull(_)
         | StoreError::PlaybookFileFull(_) => "Do as the message says.",
-    }
-}
-
-/// What is wrong, and the next step.
-pub fn problem(problem: Problem) -> (String, &'static str) {
-    match problem {
-        Problem::Store(error) => (hinted(&error), store_next_step(&error)),
-        Problem::ClockJumpedBack(latest) => (
-            format!("the clock has jumped back: an event is dated {latest:.0}"),
-            "Check the clock. The guard ignores failures that are dated ahead, and Moth drops them in two days.",
-        ),
-        Problem::SetAside(path) => (
-            format!("a corrupt database was set aside as {}", path.display()),
-            "Moth has saved what it could read. Check your bans with `moth status`; `moth import` and the team file \
-            bring back lessons. Delete that file once you no longer want it.",
-        ),
-        Problem::UnreadableLessons(number) => (
-            format!("a newer Moth wrote {} that this one cannot read", super::count(number, "lesson")),
-            "Upgrade Moth. Until then they are kept as they are, and not told.",
-        ),
-        Problem::IgnoredSetting(what) => (what, "Correct or remove it. Until then Moth ignores it."),
-        Problem::SkippedRule(what) => (what, "Run `moth rules --check`. Until then Moth skips that rule."),
-        Problem::RuleFailsItsExample(what) => {
-            (what, "Mend the rule in .moth/rules/; `moth rules --check` tries it again.")
-        }
-        Problem::SkippedTool(what) => (what, "Run `moth tools --check`. Until then Moth skips that tool."),
-        Problem::ToolFailsItsExample(what) => {
-            (what, "Mend the tool in .moth/tools/; `moth tools --check` tries it again.")
-        }
-        Problem::TeamFile(flaw) => {
-            (team_file_flaw(flaw), "Mend the file and commit it. Moth uses every good record meanwhile.")
-        }
-    }
-}
-
-fn team_file_flaw(flaw: Flaw) -> String {
-    match flaw {
-        Flaw::Unusable(error) => hinted(&error),
-        Flaw::Lines { file, first, count: 1, what } => format!(".moth/{file}, line {first}: {what}"),
-        Flaw::Lines { file, first, count, what } => {
-            format!(".moth/{file}, line {first} and {} more: {what}", count - 1)
-        }
     }
 }

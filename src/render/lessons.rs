@@ -95,7 +95,7 @@ fn general_advice(lesson: &LessonView) -> String {
 }
 
 /// `once`, `twice`, `3 times`.
-pub(super) fn times(number: u32) -> String {
+fn times(number: u32) -> String {
     match number {
         1 => "once".to_owned(),
         2 => "twice".to_owned(),
@@ -168,28 +168,31 @@ pub fn lesson(lesson: &LessonView) -> String {
     if lesson.excerpt.contains('\n') {
         text += &format!("\n{}", block(&lesson.excerpt));
     }
-    for fix in &lesson.fixes {
-        let standing = match fix.standing {
-            Standing::Unclear => "not told until it works in a second session",
-            Standing::Expired => "no longer told: it has not worked lately",
-            Standing::Avoid => "told as something to avoid",
-            Standing::Withheld => "not told: it avoids the job instead of doing it",
-            Standing::Muted => "muted",
-            Standing::Told => "told to agents",
-        };
-        let place = &fix.place;
-        let container = (place.container == Some(true)).then_some("a container");
-        let package = place.package.as_deref().filter(|package| *package != ".");
-        let place = [place.os.as_deref(), place.shell.as_deref(), container, package, place.branch.as_deref()];
-        text +=
-            &format!("\n{} {}\n", styled(STRONG, format!("fix {}", fix.id)), styled(FAINT, format!("· {standing}")));
-        text += &row("Fix", &fix.text);
-        text += &row("Evidence", &format!("{}; {}", evidence(fix), local_time(fix.time)));
-        text += &row("Check", fix.verification.as_deref().unwrap_or_default());
-        text += &row("Where", &place.into_iter().flatten().collect::<Vec<_>>().join(", "));
-        text += &row("Notes", fix.notes.as_deref().unwrap_or_default());
-    }
+    text.extend(lesson.fixes.iter().map(fix_in_full));
     text + "\n" + &styled(FAINT, next_steps(lesson))
+}
+
+fn fix_in_full(fix: &FixView) -> String {
+    let standing = match fix.standing {
+        Standing::Unclear => "not told until it works in a second session",
+        Standing::Expired => "no longer told: it has not worked lately",
+        Standing::Avoid => "told as something to avoid",
+        Standing::Withheld => "not told: it avoids the job instead of doing it",
+        Standing::Muted => "muted",
+        Standing::Told => "told to agents",
+    };
+    let place = &fix.place;
+    let container = (place.container == Some(true)).then_some("a container");
+    let package = place.package.as_deref().filter(|package| *package != ".");
+    let place = [place.os.as_deref(), place.shell.as_deref(), container, package, place.branch.as_deref()];
+    let mut text =
+        format!("\n{} {}\n", styled(STRONG, format!("fix {}", fix.id)), styled(FAINT, format!("· {standing}")));
+    text += &row("Fix", &fix.text);
+    text += &row("Evidence", &format!("{}; {}", evidence(fix), local_time(fix.time)));
+    text += &row("Check", fix.verification.as_deref().unwrap_or_default());
+    text += &row("Where", &place.into_iter().flatten().collect::<Vec<_>>().join(", "));
+    text += &row("Notes", fix.notes.as_deref().unwrap_or_default());
+    text
 }
 
 fn next_steps(lesson: &LessonView) -> String {

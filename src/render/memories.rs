@@ -21,19 +21,15 @@ pub fn listing(memories: &[MemoryView]) -> String {
 
 pub fn question(memories: &[MemoryView]) -> String {
     let warning = "A project that was only moved takes its memory along when Moth next runs in it.";
-    format!("{}\n{warning}\nRemove {} for good?", entries(memories), how_many(memories))
+    format!("{}\n{warning}\nRemove {} for good?", entries(memories), count(memories.len(), "memory"))
 }
 
 pub fn pruned(memories: &[MemoryView], dry_run: bool) -> String {
     match (memories, dry_run) {
         ([], _) => "No memory belongs to a project that is known to be gone.".to_owned(),
-        (_, true) => format!("This would remove {}:\n{}", how_many(memories), entries(memories)),
-        (_, false) => format!("Removed {}:\n{}", how_many(memories), entries(memories)),
+        (_, true) => format!("This would remove {}:\n{}", count(memories.len(), "memory"), entries(memories)),
+        (_, false) => format!("Removed {}:\n{}", count(memories.len(), "memory"), entries(memories)),
     }
-}
-
-fn how_many(memories: &[MemoryView]) -> String {
-    if memories.len() == 1 { "1 memory".to_owned() } else { format!("{} memories", memories.len()) }
 }
 
 fn entries(memories: &[MemoryView]) -> String {

@@ -6,10 +6,13 @@ mod brief;
 mod changes;
 pub mod demo;
 mod errors;
+mod import;
 mod lesson_table;
 mod lessons;
+mod log;
 pub mod memories;
 pub mod playbook;
+mod problems;
 mod recorded;
 mod report;
 pub mod rules;
@@ -19,11 +22,14 @@ pub mod tools;
 use anstyle::{AnsiColor, Style};
 pub use brief::{Brief, brief};
 pub use changes::{RELEASED, allowed, cleared, forbidden, forgotten, noted, restorable, steered};
-pub use errors::{WORKED_IS_DERIVED, error, next_step, problem};
+pub use errors::{WORKED_IS_DERIVED, error, next_step};
+pub use import::imported;
 pub use lessons::{filtered_status, found, lesson, status, status_in_full};
+pub use log::log;
 use moth_core::base::text;
+pub use problems::problem;
 pub use recorded::recorded;
-pub use report::{costliest, log, report};
+pub use report::report;
 pub use sharing::{reason_to_hold, shared};
 
 const STRONG: Style = Style::new().bold();
@@ -53,11 +59,19 @@ fn block(stored: &str) -> String {
     stored.lines().map(|line| format!("    {}\n", line.replace('\t', "    ").replace(text::is_invisible, ""))).collect()
 }
 
-/// `1 fix`, `2 fixes`.
+/// `1 fix`, `2 fixes`, `2 entries`.
 pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
     match number.try_into().unwrap_or_default() {
         1 => format!("1 {noun}"),
-        number => format!("{number} {noun}{}", if noun.ends_with('x') { "es" } else { "s" }),
+        number => format!("{number} {}", plural(noun)),
+    }
+}
+
+fn plural(noun: &str) -> String {
+    match noun.strip_suffix("ry") {
+        Some(stem) => format!("{stem}ries"),
+        None if noun.ends_with('x') => format!("{noun}es"),
+        None => format!("{noun}s"),
     }
 }
 
