@@ -9,7 +9,7 @@ use moth_store::{Home, Project};
 use super::Selection;
 use super::files::{self, Files, real_path};
 use super::ledger::{Ledger, Trace};
-use super::parts::{Outcome, Part};
+use super::parts::{Outcome, Part, digest};
 use super::program::{self, ON_PATH, Program};
 use super::scope::Scope;
 use crate::clients::{self, Known};
@@ -23,7 +23,7 @@ struct Plan {
     files: Files,
     ledger: Ledger,
     /// Files that Moth has been taken out of.
-    done: Vec<PathBuf>,
+    vacated: Vec<PathBuf>,
     is_dry_run: bool,
     report: Vec<String>,
 }
@@ -88,7 +88,7 @@ impl Plan {
             state_dir,
             files,
             ledger,
-            done: Vec::new(),
+            vacated: Vec::new(),
             is_dry_run: selection.dry_run,
             report: Vec::new(),
         })
@@ -149,7 +149,7 @@ impl Plan {
         for part in &parts {
             self.edit(part, |text, trace| part.kind.remove(text, trace))?;
         }
-        self.done.extend(parts.iter().map(|part| real_path(&part.path)));
+        self.vacated.extend(parts.iter().map(|part| real_path(&part.path)));
         Ok(())
     }
 
@@ -211,7 +211,7 @@ impl Plan {
         if !self.is_dry_run {
             moth_store::team::prepare(project)?;
             if is_new {
-                let digest = Some(super::parts::digest(&std::fs::read_to_string(&attributes)?));
+                let digest = Some(digest(&std::fs::read_to_string(&attributes)?));
                 self.ledger.files.insert(real_path(&attributes), Trace { digest, ..Trace::default() });
                 self.ledger.folders.extend(folders);
             }
@@ -221,17 +221,14 @@ impl Plan {
 
     /// What belongs to no one client: the copied binary, or a team folder that never got a record.
     fn remove_leftovers(&mut self) -> Result<()> {
-        if self.scope.project.is_none() && !self.is_dry_run {
-            program::remove_retired(&program::copy_path(&self.state_dir));
-        }
-        let leftover = match &self.scope.project {
-            None => Some(program::copy_path(&self.state_dir)).filter(|copy| copy.exists()),
-            Some(root) => {
-                let attributes = team_attributes(root);
-                let written = self.ledger.files.remove(&real_path(&attributes)).and_then(|trace| trace.digest);
-                let is_alone = root.join(".moth").read_dir().is_ok_and(|entries| entries.count() == 1);
-                let found = std::fs::read_to_string(&attributes).map(|text| super::parts::digest(&text));
-                (is_alone && found.is_ok_and(|found| Some(found) == written)).then_some(attributes)
+        let leftover = match self.scope.project.clone() {
+            Some(root) => self.give_up_team_attributes(&root),
+            None => {
+                let copy = program::copy_path(&self.state_dir);
+                if !self.is_dry_run {
+                    program::remove_retired(&copy);
+                }
+                copy.exists().then_some(copy)
             }
         };
         if let Some(path) = leftover {
@@ -242,6 +239,15 @@ impl Plan {
             }
         }
         Ok(())
+    }
+
+    /// Drops the file from the ledger. Returns it if it is still as `moth init` wrote it, and alone in its folder.
+    fn give_up_team_attributes(&mut self, root: &Path) -> Option<PathBuf> {
+        let attributes = team_attributes(root);
+        let written = self.ledger.files.remove(&real_path(&attributes))?.digest?;
+        let is_unchanged = std::fs::read_to_string(&attributes).is_ok_and(|text| digest(&text) == written);
+        let is_alone = root.join(".moth").read_dir().is_ok_and(|entries| entries.count() == 1);
+        (is_unchanged && is_alone).then_some(attributes)
     }
 
     fn finish(mut self, closing: &str) -> Result<()> {
@@ -260,7 +266,7 @@ impl Plan {
         files::create_private(&self.state_dir)?;
         self.save_ledger(&path)?;
         self.files.save()?;
-        self.ledger.files.retain(|file, _| !self.done.contains(file));
+        self.ledger.files.retain(|file, _| !self.vacated.contains(file));
         self.save_ledger(&path)?;
         // Deepest first. A folder that holds anything stays.
         for folder in self.ledger.folders.clone().iter().rev() {

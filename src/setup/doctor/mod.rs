@@ -15,7 +15,7 @@ use serde::Serialize;
 use super::scope::Scope;
 use crate::clients::{self, Known, Link};
 use crate::{actions, render};
-use wiring::Wiring;
+use wiring::{Route, Wiring};
 
 const REPORT_VERSION: u32 = 1;
 
@@ -36,8 +36,7 @@ struct Report {
 struct ClientReport {
     #[serde(serialize_with = "by_name")]
     client: Known,
-    /// Any of `user`, `project` and `plugin`.
-    wired: Vec<&'static str>,
+    wired: Vec<Route>,
     /// None where the client asks for no trust, or keeps the answer out of reach.
     trusted: Option<bool>,
     last_fired: Option<Timestamp>,
@@ -104,6 +103,11 @@ fn examine() -> Result<Report> {
 }
 
 impl ClientReport {
+    /// `user, project`.
+    fn routes(&self) -> String {
+        self.wired.iter().map(|route| route.name()).collect::<Vec<_>>().join(", ")
+    }
+
     fn has_delivered(&self) -> bool {
         self.client.sends_events() && self.last_fired.is_some()
     }
@@ -167,10 +171,10 @@ fn examine_client(client: Known, scopes: &[Scope], home: &Home) -> Option<Client
         });
         return is_present.then_some(report);
     }
-    report.wired = wirings.iter().map(|wiring| wiring.name).collect();
-    report.notes.extend(doubled_hooks(client, &report.wired));
+    report.wired = wirings.iter().map(|wiring| wiring.route).collect();
+    report.notes.extend(doubled_hooks(&report));
     gates::examine(scopes, &wirings, &mut report);
-    if !is_present && report.wired == ["project"] {
+    if !is_present && report.wired == [Route::Project] {
         // Committed for a teammate's client.
         report.notes.append(&mut report.problems);
     }
@@ -178,12 +182,13 @@ fn examine_client(client: Known, scopes: &[Scope], home: &Home) -> Option<Client
 }
 
 /// The user's own settings serve every other project, so they are never the ones to go.
-fn doubled_hooks(client: Known, wired: &[&str]) -> Option<Finding> {
+fn doubled_hooks(report: &ClientReport) -> Option<Finding> {
+    let ClientReport { client, wired, .. } = report;
     let is_doubled = wired.len() > 1 && matches!(client.link(), Link::Hooks(_));
-    let next_step = if wired.contains(&"user") && wired.contains(&"plugin") {
+    let next_step = if wired.contains(&Route::User) && wired.contains(&Route::Plugin) {
         "Remove the plugin in the client: your settings do the same."
     } else {
         "Nothing is broken: a failure still counts once, and the project's hooks serve your teammates."
     };
-    is_doubled.then(|| finding(format!("It starts every hook more than once ({}).", wired.join(", ")), next_step))
+    is_doubled.then(|| finding(format!("It starts every hook more than once ({}).", report.routes()), next_step))
 }

@@ -46,7 +46,7 @@ fn summary(report: &ClientReport) -> String {
         Some(time) => format!("last fired {}", ago(time)),
         None => "has not fired yet".to_owned(),
     };
-    format!("wired ({}){trust}, {fired}", report.wired.join(", "))
+    format!("wired ({}){trust}, {fired}", report.routes())
 }
 
 fn problem(finding: &Finding) -> String {

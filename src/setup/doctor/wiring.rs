@@ -1,9 +1,11 @@
 //! Whether a client's settings name a Moth that is there to run.
 
+use std::collections::BTreeSet;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use moth_store::Home;
+use serde::{Serialize, Serializer};
 
 use super::{ClientReport, finding};
 use crate::clients::Known;
@@ -13,9 +15,35 @@ use crate::setup::parts::{Kind, Part};
 use crate::setup::program::{self, ON_PATH};
 use crate::setup::scope::Scope;
 
-/// One route by which a client loads Moth.
+/// What has a client load Moth.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Route {
+    /// The user's own settings.
+    User,
+    /// The project's settings.
+    Project,
+    /// The client's own plugin manager.
+    Plugin,
+}
+
+impl Route {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::User => "user",
+            Self::Project => "project",
+            Self::Plugin => "plugin",
+        }
+    }
+}
+
+impl Serialize for Route {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
+}
+
 pub struct Wiring {
-    pub name: &'static str,
+    pub route: Route,
     /// The file that makes it so.
     pub file: PathBuf,
     /// None for a plugin, whose files are the client's business.
@@ -41,7 +69,11 @@ pub fn examine(client: Known, scope: &Scope, home: &Home, report: &mut ClientRep
     if Ledger::load(&Ledger::path(home.state_dir()), &mut files).is_ok_and(|ledger| ledger.is_borrowed(&own_file)) {
         return None;
     }
-    parts.first().filter(|(part, found)| part.path == own_file && (found.is_complete || !found.programs.is_empty()))?;
+    let (first, found) = parts.first()?;
+    let holds_moth = found.is_complete || !found.programs.is_empty();
+    if first.path != own_file || !holds_moth {
+        return None;
+    }
     for (part, _) in parts.iter().filter(|(_, found)| !found.is_complete) {
         let list = if matches!(part.kind, Kind::Skill(_)) { &mut report.notes } else { &mut report.problems };
         list.push(finding(
@@ -49,17 +81,22 @@ pub fn examine(client: Known, scope: &Scope, home: &Home, report: &mut ClientRep
             &init,
         ));
     }
-    let programs: std::collections::BTreeSet<_> = parts.iter().flat_map(|(_, found)| &found.programs).collect();
+    let programs: BTreeSet<_> = parts.iter().flat_map(|(_, found)| &found.programs).collect();
     for program in programs {
         examine_program(program, &init, report);
-        let copy = program::copy_path(home.state_dir());
-        let differs = |running| std::fs::read(running).ok() != std::fs::read(&copy).ok();
-        if Path::new(program) == copy && copy.exists() && program::running().is_ok_and(differs) {
+        if is_outdated_copy(Path::new(program), home) {
             report.problems.push(finding("It runs a copy of another version of Moth.", &init));
         }
     }
-    let name = if scope.project.is_some() { "project" } else { "user" };
-    Some(Wiring { name, file: own_file, hooks: Some(parts.swap_remove(0).0) })
+    let route = if scope.project.is_some() { Route::Project } else { Route::User };
+    Some(Wiring { route, file: own_file, hooks: Some(parts.swap_remove(0).0) })
+}
+
+/// Whether this is the copy that `moth init` made, and differs from the Moth that is running.
+fn is_outdated_copy(named: &Path, home: &Home) -> bool {
+    let copy = program::copy_path(home.state_dir());
+    let differs = |running| std::fs::read(running).ok() != std::fs::read(&copy).ok();
+    named == copy && copy.exists() && program::running().is_ok_and(differs)
 }
 
 /// Whether a sandbox keeps Moth from seeing the user's own settings for this client.
@@ -91,5 +128,5 @@ fn is_script(path: &Path) -> bool {
 pub fn plugin(client: Known, scopes: &[Scope], report: &mut ClientReport) -> Option<Wiring> {
     let file = client.managed_plugin(scopes)?;
     examine_program(ON_PATH, "", report);
-    Some(Wiring { name: "plugin", file, hooks: None })
+    Some(Wiring { route: Route::Plugin, file, hooks: None })
 }
