@@ -56,7 +56,7 @@ impl Client for ClaudeCode {
     }
 
     fn hook_switch(&self) -> Option<HookSwitch> {
-        Some(HookSwitch { pointer: "/disableAllHooks", off: true })
+        Some(HookSwitch::DISABLE_ALL)
     }
 
     fn managed_plugin(&self, scopes: &[Scope]) -> Option<PathBuf> {
@@ -109,7 +109,11 @@ fn folder_before_cd(cwd: &str, command: &str) -> Option<String> {
     let target = command.strip_prefix("cd ")?.split(['&', ';', '\n']).next()?.trim().trim_matches(['"', '\'']);
     let (cwd, target) = (Path::new(cwd), Path::new(target.trim_start_matches("./")));
     let has_moved = target.is_relative() && cwd.ends_with(target) && !cwd.join(target).is_dir();
-    Some(cwd.ancestors().nth(target.components().count()).filter(|_| has_moved)?.to_str()?.to_owned())
+    if !has_moved {
+        return None;
+    }
+    let start = cwd.ancestors().nth(target.components().count())?;
+    Some(start.to_str()?.to_owned())
 }
 
 /// The end of a background job arrives as a prompt, though no human spoke.

@@ -42,6 +42,11 @@ pub struct HookSwitch {
     pub off: bool,
 }
 
+impl HookSwitch {
+    /// Claude Code's, which others have taken over.
+    pub const DISABLE_ALL: Self = Self { pointer: "/disableAllHooks", off: true };
+}
+
 pub trait Client: Sync {
     fn names(&self) -> Names;
 

@@ -67,7 +67,7 @@ impl Client for Copilot {
     }
 
     fn hook_switch(&self) -> Option<HookSwitch> {
-        Some(HookSwitch { pointer: "/disableAllHooks", off: true })
+        Some(HookSwitch::DISABLE_ALL)
     }
 
     fn trusts_folder(&self, scope: &Scope, root: &Path) -> Option<bool> {
@@ -209,7 +209,9 @@ fn shell_report(output: &str) -> Option<(&str, CallResult)> {
 /// Of long output the payload has only the first 500 characters.
 fn saved_output(printed: &str) -> Option<String> {
     let file = between(printed.strip_prefix("Output too large to read at once")?, "Saved to: ", "\n")?;
-    files::read_ends(Path::new(file).file_name()?.to_str()?.contains("copilot-tool-output").then_some(Path::new(file))?)
+    // A command can print the same notice, so only a file that is named as the client names its own is read.
+    let is_the_clients = Path::new(file).file_name()?.to_str()?.contains("copilot-tool-output");
+    if is_the_clients { files::read_ends(Path::new(file)) } else { None }
 }
 
 fn answer(event: HookEvent, said: Said) -> Option<Value> {

@@ -209,17 +209,19 @@ fn shell_result(response: &Response) -> CallResult {
         let (before, value) = printed.rsplit_once('\n').filter(|_| printed != shown)?;
         let value = value.strip_prefix(label)?;
         printed = before;
-        Some(value.parse::<i64>().ok())
+        Some(value)
     };
     trailer("Process Group PGID: ");
     trailer("Background PIDs: ");
     let signal = trailer("Signal: ");
-    let code = trailer("Exit Code: ").flatten();
+    let code = trailer("Exit Code: ").and_then(|code| code.parse().ok());
     let output = if printed == "(empty)" { "" } else { printed };
     match (code, signal) {
         (Some(code), _) => wire::exited(code, output),
-        (None, Some(Some(signal))) => wire::exited(signal.saturating_add(128), output),
-        (None, Some(None)) => wire::failed(output),
+        (None, Some(signal)) => match signal.parse() {
+            Ok(number) => wire::killed_by(number, output),
+            Err(_) => wire::failed(output),
+        },
         (None, None) => wire::exited(0, output),
     }
 }

@@ -62,7 +62,7 @@ impl Client for Qwen {
     }
 
     fn hook_switch(&self) -> Option<HookSwitch> {
-        Some(HookSwitch { pointer: "/disableAllHooks", off: true })
+        Some(HookSwitch::DISABLE_ALL)
     }
 
     fn trusts_folder(&self, scope: &Scope, root: &Path) -> Option<bool> {
@@ -138,9 +138,11 @@ fn ended(report: &str) -> Option<CallResult> {
     let (before, error) = before.rsplit_once("\nError: ")?;
     let printed = before.split_once("\nDirectory: ")?.1.split_once("\nOutput: ")?.1;
     let texts: Vec<&str> = [printed, error].into_iter().filter(|text| !["(empty)", "(none)"].contains(text)).collect();
-    let by_signal = || Some(signal.lines().next()?.parse::<i64>().ok()?.saturating_add(128));
-    Some(match code.parse().ok().or_else(by_signal) {
-        Some(code) => wire::exited(code, texts.join("\n")),
-        None => wire::failed(texts.join("\n")),
+    let output = texts.join("\n");
+    let signal = signal.lines().next().and_then(|number| number.parse().ok());
+    Some(match (code.parse().ok(), signal) {
+        (Some(code), _) => wire::exited(code, output),
+        (None, Some(signal)) => wire::killed_by(signal, output),
+        (None, None) => wire::failed(output),
     })
 }

@@ -54,8 +54,10 @@ impl<'a> Marks<'a> {
 /// A payload that no client claims is from the one that the hook was registered for.
 pub fn identify(named: Known, marks: &Marks) -> Known {
     let is_run_by_others = [claude_code::NAME, copilot::NAME].contains(&named.name());
-    let claimant = || super::all().find(|client| client.has_sent(marks));
-    is_run_by_others.then(claimant).flatten().unwrap_or(named)
+    if !is_run_by_others {
+        return named;
+    }
+    super::all().find(|client| client.has_sent(marks)).unwrap_or(named)
 }
 
 /// Whether this client also delivers its events to a hook that `moth init` registered for it.

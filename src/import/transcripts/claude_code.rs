@@ -27,7 +27,7 @@ impl Reader {
     }
 
     pub fn read(&mut self, line: &Value) -> Vec<Event> {
-        let Ok(origin) = Origin::new(NAME, &line["sessionId"], &line["agentId"], &line["cwd"]) else {
+        let Ok(origin) = Origin::of_transcript(NAME, &line["sessionId"], &line["agentId"], &line["cwd"]) else {
             return Vec::new();
         };
         let content = &line["message"]["content"];

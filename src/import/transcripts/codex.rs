@@ -21,7 +21,7 @@ impl Reader {
     pub fn starting_at(line: &Value) -> Option<Self> {
         let (meta, session) = (&line["payload"], session_in(line)?);
         let agent = if meta["id"] == *session { &Value::Null } else { &meta["id"] };
-        Some(Self(Rollout::new(Origin::new(NAME, session, agent, &meta["cwd"]).ok()?)))
+        Some(Self(Rollout::new(Origin::of_transcript(NAME, session, agent, &meta["cwd"]).ok()?)))
     }
 
     pub fn read(&mut self, line: &Value) -> Option<Event> {

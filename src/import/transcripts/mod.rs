@@ -15,7 +15,10 @@ use moth_core::engine::HOOK_TEXT_LIMIT;
 use moth_core::event::{Event, Happening};
 use serde_json::Value;
 
-use crate::clients::wire;
+use crate::clients::claude_code::ClaudeCode;
+use crate::clients::codex::Codex;
+use crate::clients::{Client, wire};
+use crate::setup::scope::Scope;
 
 /// What one file records: prompts, the results of calls and model errors, in order. It has no session start or end,
 /// since a session can span several files, and nothing from before a call.
@@ -35,13 +38,10 @@ pub struct Start {
 /// Those of the clients' transcripts that are wanted; oldest first.
 pub fn find(is_wanted: impl Fn(&Start) -> bool) -> Vec<PathBuf> {
     let mut files = Vec::new();
-    for (variable, default, folder) in
-        [("CLAUDE_CONFIG_DIR", ".claude", "projects"), ("CODEX_HOME", ".codex", "sessions")]
-    {
-        let set = std::env::var_os(variable).filter(|home| !home.is_empty()).map(PathBuf::from);
-        if let Some(home) = set.or_else(|| Some(std::env::home_dir()?.join(default))) {
-            collect(&home.join(folder), &mut files);
-            collect(&home.join("archived_sessions"), &mut files);
+    if let Ok(user) = Scope::user() {
+        let (claude_code, codex) = (ClaudeCode.user_folder(&user), Codex.user_folder(&user));
+        for folder in [claude_code.join("projects"), codex.join("sessions"), codex.join("archived_sessions")] {
+            collect(&folder, &mut files);
         }
     }
     // Claude Code's folder names cannot tell `/a/b` from `/a-b`, so each file is asked.
@@ -119,9 +119,24 @@ enum Reader {
     Codex(codex::Reader),
 }
 
+impl Reader {
+    fn starting_at(line: &Value) -> Option<Self> {
+        let codex = codex::Reader::starting_at(line).map(Self::Codex);
+        codex.or_else(|| claude_code::Reader::starting_at(line).map(Self::ClaudeCode))
+    }
+
+    fn read(&mut self, line: &Value) -> Vec<Event> {
+        match self {
+            Self::ClaudeCode(reader) => reader.read(line),
+            Self::Codex(reader) => reader.read(line).into_iter().collect(),
+        }
+    }
+}
+
 pub fn read(path: &Path) -> anyhow::Result<Transcript> {
     let unreadable = || format!("cannot read {}", path.display());
     let mut file = open(path).with_context(unreadable)?;
+    // This refuses a binary file by its start.
     text::decode(file.fill_buf().with_context(unreadable)?).with_context(unreadable)?;
     let mut transcript = Transcript { events: Vec::new(), skipped_lines: 0 };
     let (mut reader, mut time) = (None, None);
@@ -136,16 +151,9 @@ pub fn read(path: &Path) -> anyhow::Result<Transcript> {
             continue;
         };
         time = wire::milliseconds(&line["timestamp"]).map(|time| time as f64 / 1000.0).or(time);
-        reader = reader.or_else(|| {
-            codex::Reader::starting_at(&line)
-                .map(Reader::Codex)
-                .or_else(|| claude_code::Reader::starting_at(&line).map(Reader::ClaudeCode))
-        });
-        let events = match &mut reader {
-            Some(Reader::ClaudeCode(reader)) => reader.read(&line),
-            Some(Reader::Codex(reader)) => reader.read(&line).into_iter().collect(),
-            None => continue,
-        };
+        reader = reader.or_else(|| Reader::starting_at(&line));
+        let Some(reader) = &mut reader else { continue };
+        let events = reader.read(&line);
         transcript.events.extend(events.into_iter().map(|event| with_output_cut(Event { time, ..event })));
     }
     if reader.is_none() {
