@@ -83,31 +83,37 @@ fn replay(origin: &Origin, lines: Vec<Value>) -> (Rollout, Vec<Event>) {
 
 fn before(origin: &Origin, transcript: &Path, mut call: Call) -> Vec<Event> {
     let (rollout, mut events) = replay(origin, tail::up_to_pending_call(transcript));
-    let folder = call.command().map(|command| certain_folder(origin, rollout.pending(), command));
-    call.folder_hidden = folder == Some(None);
-    events.push(origin.within(&folder.flatten().unwrap_or_default()).event(Happening::BeforeCall(call)));
+    let folder = call.command().and_then(|command| certain_folder(origin, rollout.pending(), command));
+    call.folder_hidden = call.command().is_some() && folder.is_none();
+    events.push(origin.within(&folder.unwrap_or_default()).event(Happening::BeforeCall(call)));
     events
 }
 
 /// The payload leaves out the arguments that ask for more permission, and some versions the folder too. The model's
 /// own request has them: this is the folder if every pending request for `command` is plain and names the same one.
 fn certain_folder(origin: &Origin, pending: &[Request], command: &str) -> Option<String> {
-    let uses = pending.iter().flat_map(|request| &request.uses).filter(|(tool, _)| tool == "exec_command");
+    let uses = pending.iter().flat_map(|request| &request.uses).filter(|used| used.tool == "exec_command");
     // An argument that the script computes could be this command.
-    let arguments: Vec<&Value> = uses.map(|(_, argument)| argument.as_ref()).collect::<Option<_>>()?;
-    let mut folders = arguments.into_iter().filter(|argument| argument["cmd"] == command).map(|argument| {
-        let plain = argument.as_object()?.iter().all(|(name, value)| match name.as_str() {
-            "cmd" | "workdir" | "yield_time_ms" | "max_output_tokens" | "timeout_ms" => true,
-            _ => value.is_null() || value == "use_default",
-        });
-        let workdir = Path::new(text(&argument["workdir"]));
-        let steps: PathBuf = workdir.components().filter(|step| *step != Component::CurDir).collect();
-        match () {
-            _ if !plain => None,
-            _ if Path::new(&origin.cwd).ends_with(&steps) => Some(origin.cwd.clone()),
-            _ => workdir.has_root().then(|| steps.to_string_lossy().into_owned()),
-        }
+    let arguments: Vec<&Value> = uses.map(|used| used.argument.as_ref()).collect::<Option<_>>()?;
+    let for_command = arguments.into_iter().filter(|argument| argument["cmd"] == command);
+    let folders: Vec<String> = for_command.map(|argument| plain_folder(origin, argument)).collect::<Option<_>>()?;
+    let (first, others) = folders.split_first()?;
+    others.iter().all(|other| other == first).then(|| first.clone())
+}
+
+/// None if the request asks for anything unusual, or if its folder is relative and may not be the hook's.
+fn plain_folder(origin: &Origin, argument: &Value) -> Option<String> {
+    let is_plain = argument.as_object()?.iter().all(|(name, value)| match name.as_str() {
+        "cmd" | "workdir" | "yield_time_ms" | "max_output_tokens" | "timeout_ms" => true,
+        _ => value.is_null() || value == "use_default",
     });
-    let first = folders.next()??;
-    folders.all(|folder| folder.as_ref() == Some(&first)).then_some(first)
+    if !is_plain {
+        return None;
+    }
+    let workdir = Path::new(text(&argument["workdir"]));
+    let steps: PathBuf = workdir.components().filter(|step| *step != Component::CurDir).collect();
+    if Path::new(&origin.cwd).ends_with(&steps) {
+        return Some(origin.cwd.clone());
+    }
+    workdir.has_root().then(|| steps.to_string_lossy().into_owned())
 }

@@ -9,8 +9,14 @@ use crate::clients::wire::{self, Origin, content_text, either, owned, text};
 /// More unanswered requests than this were abandoned, not made at once.
 const MOST_PENDING: usize = 64;
 
+/// The tool that runs a script, which calls the others.
+const SCRIPT: &str = "exec";
+
 /// The tool that waits for a command that is still running.
 const POLL: &str = "write_stdin";
+
+/// The exit code of a command that could not start.
+const NEVER_STARTED: i64 = -1;
 
 pub struct Record {
     pub event: Event,
@@ -89,9 +95,14 @@ impl Rollout {
                 let call = origin.call(id, "Bash", &json!({ "command": script_of(&item["command"]) }));
                 let event = command_event(origin, call, item);
                 // No hook follows a command that could not start, or one that outlived its request and is not polled.
-                let polled = self.pending.iter().flat_map(|request| &request.uses).any(|(tool, _)| tool == POLL);
-                let awaited = self.owner(item, started_at).map(|request| request.items += 1).is_some();
-                return Some(Record { event, had_hook: (awaited || polled) && item["exit_code"] != -1 });
+                let is_polled = self.pending.iter().flat_map(|request| &request.uses).any(|used| used.tool == POLL);
+                let owner = self.owner(item, started_at);
+                let is_awaited = owner.is_some();
+                if let Some(request) = owner {
+                    request.items += 1;
+                }
+                let has_started = item["exit_code"] != NEVER_STARTED;
+                return Some(Record { event, had_hook: has_started && (is_awaited || is_polled) });
             }
             "FileChange" => (file_change(id, &item["changes"]), outcome(text(&item["stderr"]).to_owned())),
             "McpToolCall" => {
@@ -126,8 +137,11 @@ impl Request {
             _ => text(&payload["name"]).to_owned(),
         };
         let input = wire::unpacked(either(payload, &["input", "arguments"])).into_owned();
-        let uses =
-            if tool == "exec" { script::tool_uses(text(&input)) } else { vec![(tool.clone(), Some(input.clone()))] };
+        let uses = if tool == SCRIPT {
+            script::tool_uses(text(&input))
+        } else {
+            vec![ToolUse { tool: tool.clone(), argument: Some(input.clone()) }]
+        };
         Self {
             id: text(&payload["call_id"]).to_owned(),
             tool,
@@ -142,24 +156,19 @@ impl Request {
 
     /// Whether this command is all that it does.
     pub fn only_runs(&self, call: &Call) -> bool {
-        let [(tool, Some(argument))] = self.uses.as_slice() else { return false };
-        is_shell(tool) && script_of(either(argument, &["cmd", "command"])).as_str() == call.command()
+        let [ToolUse { tool, argument: Some(argument) }] = self.uses.as_slice() else { return false };
+        is_shell(tool) && command_in(argument).as_str() == call.command()
     }
 
     /// The outcome that only the output shows, because the call left no item.
     fn answered(self, origin: &Origin, output: &Value) -> Option<Record> {
         let last =
             output.as_array().and_then(|blocks| blocks.last()).map_or(text(output), |block| text(&block["text"]));
-        let error = if self.tool == "exec" {
-            text(&output[0]["text"]).starts_with("Script failed").then(|| last.trim_start_matches("Script error:\n"))
-        } else {
-            const REJECTIONS: [&str; 4] = ["apply_patch verification", "failed to parse", "unsupported ", "unable to "];
-            REJECTIONS.iter().any(|start| last.starts_with(start)).then_some(last)
-        };
+        let error = self.error_in(output, last);
         let (used, result, had_hook) = match (error, self.uses.as_slice()) {
             (Some(error), _) if self.threw || error.contains(" blocked by PreToolUse hook") => return None,
             (Some(error), uses) if error.starts_with("apply_patch") => {
-                let patch = uses.iter().filter(|(tool, _)| tool == "apply_patch").nth(self.patches);
+                let patch = uses.iter().filter(|used| used.tool == "apply_patch").nth(self.patches);
                 (patch, wire::failed(error), false)
             }
             (Some(error), uses) => {
@@ -168,23 +177,38 @@ impl Request {
                 (only, wire::stopped(if refused { Ending::Refused } else { Ending::Finished }, error), false)
             }
             // A command that the sandbox refused, or any call in a legacy thread. A command's hook had no exit code.
-            (None, [only]) if self.items == 0 && only.0 != POLL => {
-                (Some(only), reported_exit(last)?, !is_shell(&only.0))
+            (None, [only]) if self.items == 0 && only.tool != POLL => {
+                (Some(only), reported_exit(last)?, !is_shell(&only.tool))
             }
             (None, _) => return None,
         };
         let script = json!({ "script": self.input });
         let id = Some(self.id);
         let (call, folder) = match used {
-            Some((tool, Some(argument))) if is_shell(tool) => {
-                let command = json!({ "command": script_of(either(argument, &["cmd", "command"])) });
+            Some(ToolUse { tool, argument: Some(argument) }) if is_shell(tool) => {
+                let command = json!({ "command": command_in(argument) });
                 (origin.call(id, "Bash", &command), text(&argument["workdir"]))
             }
-            Some((tool, argument)) => (origin.call(id, tool, argument.as_ref().unwrap_or(&script)), ""),
+            Some(ToolUse { tool, argument }) => (origin.call(id, tool, argument.as_ref().unwrap_or(&script)), ""),
             None => (origin.call(id, &self.tool, &script), ""),
         };
         Some(Record { event: origin.within(folder).event(Happening::AfterCall(call, result)), had_hook })
     }
+
+    /// The words with which the script failed, or Codex rejected the call. `last` is the output's last block.
+    fn error_in<'a>(&self, output: &Value, last: &'a str) -> Option<&'a str> {
+        const REJECTIONS: [&str; 4] = ["apply_patch verification", "failed to parse", "unsupported ", "unable to "];
+        if self.tool == SCRIPT {
+            text(&output[0]["text"]).starts_with("Script failed").then(|| last.trim_start_matches("Script error:\n"))
+        } else {
+            REJECTIONS.iter().any(|start| last.starts_with(start)).then_some(last)
+        }
+    }
+}
+
+/// The line in a shell tool's argument.
+fn command_in(argument: &Value) -> &Value {
+    script_of(either(argument, &["cmd", "command"]))
 }
 
 fn is_shell(tool: &str) -> bool {
@@ -223,7 +247,7 @@ pub fn command_event(origin: &Origin, call: Call, item: &Value) -> Event {
     let output = text(&item["aggregated_output"]);
     let result = match item["exit_code"].as_i64() {
         _ if item["status"] == "declined" => wire::stopped(Ending::Refused, output),
-        Some(-1) => wire::failed(output),
+        Some(NEVER_STARTED) => wire::failed(output),
         Some(code) => wire::exited(code, output),
         None => wire::unknown(output),
     };

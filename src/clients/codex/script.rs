@@ -2,8 +2,11 @@
 
 use serde_json::Value;
 
-/// A tool, and its argument unless the script computes it.
-pub type ToolUse = (String, Option<Value>);
+pub struct ToolUse {
+    pub tool: String,
+    /// None if the script computes it.
+    pub argument: Option<Value>,
+}
 
 pub fn tool_uses(script: &str) -> Vec<ToolUse> {
     let mut uses = Vec::new();
@@ -16,7 +19,7 @@ pub fn tool_uses(script: &str) -> Vec<ToolUse> {
             rest = inside;
             literal(&mut rest)
         });
-        uses.push((name.to_owned(), argument));
+        uses.push(ToolUse { tool: name.to_owned(), argument });
     }
     uses
 }
