@@ -37,6 +37,8 @@ pub struct Args {
     lessons: bool,
 }
 
+type Handler = fn(Fields, &DefaultFolder) -> Result<serde_json::Value>;
+
 struct Server {
     lessons: bool,
 }
@@ -59,8 +61,19 @@ pub fn run(args: Args) -> Result<()> {
 impl Server {
     fn tools(&self) -> Vec<Tool> {
         let mut tools: Vec<Tool> = serde_json::from_str(include_str!("tools.json")).expect("the tool list is valid");
-        tools.retain(|tool| self.lessons || !tool.name.starts_with("mnemosyne"));
+        tools.retain(|tool| self.handler(&tool.name).is_some());
         tools
+    }
+
+    /// None for a tool that this server does not offer.
+    fn handler(&self, name: &str) -> Option<Handler> {
+        match name {
+            "analyze_error" => Some(tools::analyze_error),
+            "remember_fix_result" => Some(tools::remember_fix_result),
+            "mnemosyne_status" if self.lessons => Some(tools::status),
+            "mnemosyne_learn" if self.lessons => Some(tools::learn),
+            _ => None,
+        }
     }
 }
 
@@ -110,12 +123,8 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let tool = match &*request.name {
-            "analyze_error" => tools::analyze_error,
-            "remember_fix_result" => tools::remember_fix_result,
-            "mnemosyne_status" if self.lessons => tools::status,
-            "mnemosyne_learn" if self.lessons => tools::learn,
-            _ => return Err(ErrorData::invalid_params("Moth has no tool of that name", None)),
+        let Some(tool) = self.handler(&request.name) else {
+            return Err(ErrorData::invalid_params("Moth has no tool of that name", None));
         };
         let arguments = Fields(request.arguments.unwrap_or_default());
         let names_its_folder =

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
+use moth_core::base::text::clip;
 use moth_core::diagnose::Stack;
 use moth_core::manage::analyze::Request;
 use moth_core::manage::lessons::Standing;
@@ -15,6 +16,9 @@ use crate::actions::{self, FixResult, Recorded};
 use crate::json::Fields;
 use crate::render::{Brief, WORKED_IS_DERIVED};
 
+const LESSONS_LISTED: usize = 10;
+const LONGEST_FIX: usize = 300;
+
 fn named_folder(arguments: &mut Fields) -> Result<Option<PathBuf>> {
     Ok(arguments.optional_text("cwd")?.filter(|cwd| !cwd.trim().is_empty()).map(PathBuf::from))
 }
@@ -24,8 +28,9 @@ fn store(arguments: &mut Fields, default: &DefaultFolder) -> Result<Store> {
 }
 
 pub fn analyze_error(mut arguments: Fields, default: &DefaultFolder) -> Result<Value> {
-    let (output, command, named) =
-        (arguments.text("error_output")?, arguments.optional_text("command")?, named_folder(&mut arguments)?);
+    let output = arguments.text("error_output")?;
+    let command = arguments.optional_text("command")?;
+    let named = named_folder(&mut arguments)?;
     let cwd = named.as_ref().unwrap_or(&default.path);
     let hints = ["package_context", "relevant_files", "environment"].iter().filter_map(|name| arguments.0.get(*name));
     let hints: Vec<String> = hints.map(|hint| hint.as_str().map_or_else(|| hint.to_string(), str::to_owned)).collect();
@@ -60,7 +65,7 @@ pub fn remember_fix_result(mut arguments: Fields, default: &DefaultFolder) -> Re
 }
 
 pub fn status(mut arguments: Fields, default: &DefaultFolder) -> Result<Value> {
-    let status = views::status_for_a_model(&mut store(&mut arguments, default)?, 10)?;
+    let status = views::status_for_a_model(&mut store(&mut arguments, default)?, LESSONS_LISTED)?;
     let lessons: Vec<Value> = status.lessons.iter().map(for_a_model).collect();
     Ok(json!({ "guard": status.guard, "forbidden": status.forbidden, "total": status.total, "lessons": lessons }))
 }
@@ -68,15 +73,30 @@ pub fn status(mut arguments: Fields, default: &DefaultFolder) -> Result<Value> {
 pub fn learn(mut arguments: Fields, default: &DefaultFolder) -> Result<Value> {
     let (tool, error, remedy) = (arguments.text("tool")?, arguments.text("error")?, arguments.text("remedy")?);
     let lesson = actions::state_lesson(&mut store(&mut arguments, default)?, &tool, &error, &remedy)?;
-    Ok(
-        json!({ "recorded": true, "evidence": "stated", "note": "Unverified until a run bears it out.", "lesson": for_a_model(&lesson) }),
-    )
+    Ok(json!({
+        "recorded": true,
+        "evidence": "stated",
+        "note": "Unverified until a run bears it out.",
+        "lesson": for_a_model(&lesson),
+    }))
 }
 
 /// A model pays for every field, so it gets few.
 fn for_a_model(lesson: &LessonView) -> Value {
     let fix = lesson.best_fix(Standing::Told).map(|fix| {
-        json!({ "text": moth_core::base::text::clip(&fix.text, 300), "evidence": fix.evidence, "risk": fix.risk, "in_team_file": fix.shared })
+        json!({
+            "text": clip(&fix.text, LONGEST_FIX),
+            "evidence": fix.evidence,
+            "risk": fix.risk,
+            "in_team_file": fix.shared,
+        })
     });
-    json!({ "id": lesson.id, "signature": lesson.signature, "status": lesson.status, "count": lesson.count, "remedy": lesson.remedy, "fix": fix })
+    json!({
+        "id": lesson.id,
+        "signature": lesson.signature,
+        "status": lesson.status,
+        "count": lesson.count,
+        "remedy": lesson.remedy,
+        "fix": fix,
+    })
 }
