@@ -2,10 +2,10 @@
 //!
 //! Invariant: no hook waits for a model. It hands the request to a process of its own, which asks once and ends.
 
+mod detached;
 mod endpoint;
 
-use std::io::{self, Write};
-use std::process::{Command, Stdio};
+use std::io;
 
 use anyhow::Result;
 use moth_core::advise::model_answer;
@@ -70,41 +70,7 @@ pub fn hand_over(home: &Home, event: &Event, request: RemedyRequest) {
 }
 
 fn start(question: &Question) -> io::Result<()> {
-    let mut command = Command::new(std::env::current_exe()?);
-    command.arg(COMMAND).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
-    // Clients end a hook's whole process group.
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(&mut command, 0);
-    #[cfg(windows)]
-    {
-        keep_own_pipes();
-        const DETACHED_PROCESS: u32 = 0x8;
-        const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
-        std::os::windows::process::CommandExt::creation_flags(
-            &mut command,
-            DETACHED_PROCESS | CREATE_NEW_PROCESS_GROUP,
-        );
-    }
-    let (question, mut child) = (serde_json::to_vec(question)?, command.spawn()?);
-    let written = child.stdin.take().map_or(Ok(()), |mut input| input.write_all(&question));
-    // An event stream outlives the process, and must not collect zombies.
-    std::thread::Builder::new().spawn(move || child.wait())?;
-    written
-}
-
-/// Windows hands a child every handle that may be inherited. With the hook's pipes, it would keep the client waiting.
-#[cfg(windows)]
-#[allow(unsafe_code, reason = "the standard library has no stable way to do this")]
-fn keep_own_pipes() {
-    use std::os::windows::io::{AsHandle, BorrowedHandle};
-    const HANDLE_FLAG_INHERIT: u32 = 1;
-    #[link(name = "kernel32")]
-    unsafe extern "system" {
-        safe fn SetHandleInformation(handle: BorrowedHandle<'_>, mask: u32, flags: u32) -> i32;
-    }
-    for handle in [io::stdin().as_handle(), io::stdout().as_handle(), io::stderr().as_handle()] {
-        SetHandleInformation(handle, HANDLE_FLAG_INHERIT, 0);
-    }
+    detached::start(COMMAND, &serde_json::to_vec(question)?)
 }
 
 /// The second process: asks, then stores the answer or notes why there is none.
