@@ -8,20 +8,13 @@ use moth_core::tools::{ANY_PROGRAM, builtin};
 use moth_store::{Project, Store, project_files};
 use serde::Serialize;
 
+use super::Checked;
 use super::scene::with_surroundings;
 
 #[derive(Serialize)]
 pub struct Programs {
     pub project: Vec<String>,
     pub built_in: Vec<String>,
-}
-
-pub struct Checked {
-    pub count: usize,
-    /// What could not be read.
-    pub skipped: Vec<String>,
-    /// Examples that do not hold.
-    pub failing: Vec<String>,
 }
 
 pub fn list(project: &Project) -> Programs {
@@ -41,6 +34,7 @@ pub fn explain(store: &Store, command: &str, cwd: &str) -> Explained {
 
 pub fn check(project: &Project) -> Checked {
     let (own, skipped) = project_files::tools(&project.root);
+    // The core takes the tools through a pointer, so that a hook can load them lazily.
     let own = Box::new(own);
     let surroundings = Surroundings { tools: &own, ..Surroundings::blind() };
     let problems = own.all().flat_map(|tool| tools::check(tool, &surroundings));

@@ -1,11 +1,10 @@
 //! The commands that change what Moth knows, tells and shares.
 
-use std::io::{self, IsTerminal, Write};
-
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use serde_json::json;
 
 use super::Common;
+use super::confirm::confirm;
 use crate::actions::{self, views};
 use crate::render;
 
@@ -95,7 +94,7 @@ pub fn run(command: Command) -> Result<()> {
         Command::Forget { ids, fix, shared, yes, common } => {
             let whom = if shared { "here and for your team" } else { "here" };
             confirm(yes, &format!("Forget {} {whom}?", render::safe(&ids.join(", "))))?;
-            common.print(&actions::forget_all(&mut common.store()?, &ids, fix.as_deref(), shared)?, render::forgotten)
+            common.print(&actions::forget(&mut common.store()?, &ids, fix.as_deref(), shared)?, render::forgotten)
         }
         Command::Restore { ids, common } if ids.is_empty() => {
             let forgotten = views::forgotten(&mut common.store()?)?;
@@ -118,17 +117,4 @@ pub fn run(command: Command) -> Result<()> {
             common.print(&share(&mut common.store()?, id.as_deref())?, render::shared)
         }
     }
-}
-
-/// Asks before a loss. Only a person at a terminal is asked, so scripts keep working.
-pub(super) fn confirm(is_confirmed: bool, question: &str) -> Result<()> {
-    let has_a_person = io::stdin().is_terminal() && io::stdout().is_terminal() && io::stderr().is_terminal();
-    if is_confirmed || !has_a_person {
-        return Ok(());
-    }
-    write!(io::stderr(), "{question} [y/N] ")?;
-    let mut answer = String::new();
-    io::stdin().read_line(&mut answer)?;
-    ensure!(["y", "yes"].contains(&answer.trim().to_lowercase().as_str()), "nothing was removed");
-    Ok(())
 }

@@ -17,7 +17,7 @@ use moth_core::tools::Risk;
 use moth_store::{Access, BanScope, Ledger, Store, settings, timestamp};
 use serde::Serialize;
 
-use crate::actions::scene::diagnose;
+use crate::actions::scene::diagnoser;
 use crate::actions::{Result, resolve_id, with_team};
 
 #[derive(Clone, Debug, Serialize)]
@@ -92,8 +92,13 @@ impl LessonView {
         Some(self.tool.as_str()).filter(|tool| !["", "unknown", "team"].contains(tool))
     }
 
+    /// The strongest of its fixes that stand so.
+    pub fn best_fix(&self, standing: Standing) -> Option<&FixView> {
+        self.fixes.iter().find(|fix| fix.standing == standing)
+    }
+
     pub fn has_muted(&self) -> bool {
-        self.muted || self.fixes.iter().any(|fix| fix.standing == Standing::Muted)
+        self.muted || self.best_fix(Standing::Muted).is_some()
     }
 }
 
@@ -117,10 +122,11 @@ pub fn status(store: &mut Store, limit: usize) -> Result<Status> {
 /// An earlier version kept the words of a project's rule with no origin, and a model must not take them for Moth's.
 pub fn status_for_a_model(store: &mut Store, limit: usize) -> Result<Status> {
     let mut status = status(store, limit)?;
+    let diagnose = diagnoser(store.site());
     for lesson in &mut status.lessons {
         if let Some(remedy) = lesson.remedy.as_mut().filter(|remedy| !wording::has_origin(remedy)) {
             let failure = Failure { command: lesson.command.as_ref(), ..Failure::of(&lesson.excerpt) };
-            let explanation = diagnose(store.site(), &failure, &store.site().root).explanation;
+            let explanation = diagnose(&failure, &store.site().root).explanation;
             *remedy = wording::with_origin(remedy, explanation.from_project);
         }
     }
@@ -132,7 +138,7 @@ pub fn with_outdated_fix(store: &mut Store) -> Result<Vec<LessonView>> {
     with_team(store, Access::MostlyRead, |ledger| {
         let fingerprints = Vec::from_iter(ledger.lessons_with_evidence()?.into_iter().map(|it| it.fingerprint));
         let mut lessons = lesson_views(ledger, &fingerprints)?;
-        lessons.retain(|it| it.fix.is_none() && it.fixes.iter().any(|fix| fix.standing == Standing::Expired));
+        lessons.retain(|lesson| lesson.fix.is_none() && lesson.best_fix(Standing::Expired).is_some());
         Ok(lessons)
     })
 }
