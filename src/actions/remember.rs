@@ -4,7 +4,7 @@ use std::path::Path;
 
 use moth_core::diagnose::Stack;
 use moth_core::manage::analyze::Analysed;
-use moth_core::manage::check::{ChosenBy, Sighting};
+use moth_core::manage::check::{ChosenBy, LastMet};
 use moth_core::manage::lessons::short_id;
 use moth_core::manage::remember::{Checked, NamedError, Recording, Stated, Wanted};
 use moth_core::memory::Memory;
@@ -101,14 +101,14 @@ fn find_error(home: &Home, result: &FixResult<'_>, checked: &Checked, now: f64) 
         Some(Wanted::WithId(id)) => (Analyses::new(home).with_id(id)?, ChosenBy::Id),
         None => (None, ChosenBy::Id),
         Some(Wanted::Unnamed) => match choose_by_check(home, &cwd, checked, now)? {
-            (Sighting::Analysis(analysis), chosen_by) => (Some(analysis), chosen_by),
-            (Sighting::Hook(error), chosen_by) => return Ok((Analysed { id: spare_id, cwd, error }, chosen_by)),
+            (LastMet::Analysis(analysis), chosen_by) => (Some(analysis), chosen_by),
+            (LastMet::Hook(error), chosen_by) => return Ok((Analysed { id: spare_id, cwd, error }, chosen_by)),
         },
     };
     Ok((subject.settle(found, &spare_id, &cwd, now)?, chosen_by))
 }
 
-fn choose_by_check(home: &Home, cwd: &Path, checked: &Checked, now: f64) -> Result<(Sighting, ChosenBy)> {
+fn choose_by_check(home: &Home, cwd: &Path, checked: &Checked, now: f64) -> Result<(LastMet, ChosenBy)> {
     let mut store = Store::at(cwd)?;
     let analyses = Analyses::new(home).recent_in(store.project())?;
     let root = store.site().root.clone();

@@ -37,8 +37,6 @@ pub struct Args {
     lessons: bool,
 }
 
-type Handler = fn(Fields, &DefaultFolder) -> Result<serde_json::Value>;
-
 struct Server {
     lessons: bool,
 }
@@ -60,20 +58,15 @@ pub fn run(args: Args) -> Result<()> {
 
 impl Server {
     fn tools(&self) -> Vec<Tool> {
-        let mut tools: Vec<Tool> = serde_json::from_str(include_str!("tools.json")).expect("the tool list is valid");
+        let mut tools: Vec<Tool> = serde_json::from_str(tools::DEFINITIONS).expect("the tool list is valid");
         tools.retain(|tool| self.handler(&tool.name).is_some());
         tools
     }
 
     /// None for a tool that this server does not offer.
-    fn handler(&self, name: &str) -> Option<Handler> {
-        match name {
-            "analyze_error" => Some(tools::analyze_error),
-            "remember_fix_result" => Some(tools::remember_fix_result),
-            "mnemosyne_status" if self.lessons => Some(tools::status),
-            "mnemosyne_learn" if self.lessons => Some(tools::learn),
-            _ => None,
-        }
+    fn handler(&self, name: &str) -> Option<tools::Handler> {
+        let mut offered = tools::ON_ERRORS.iter().chain(tools::ON_LESSONS.iter().filter(|_| self.lessons));
+        offered.find(|(known, _)| *known == name).map(|(_, handler)| *handler)
     }
 }
 

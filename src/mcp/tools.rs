@@ -16,6 +16,14 @@ use crate::actions::{self, FixResult, Recorded};
 use crate::json::Fields;
 use crate::render::{Brief, WORKED_IS_DERIVED};
 
+pub type Handler = fn(Fields, &DefaultFolder) -> Result<Value>;
+
+/// The JSON that describes every tool to a client.
+pub const DEFINITIONS: &str = include_str!("tools.json");
+pub const ON_ERRORS: [(&str, Handler); 2] =
+    [("analyze_error", analyze_error), ("remember_fix_result", remember_fix_result)];
+pub const ON_LESSONS: [(&str, Handler); 2] = [("mnemosyne_status", status), ("mnemosyne_learn", learn)];
+
 const LESSONS_LISTED: usize = 10;
 const LONGEST_FIX: usize = 300;
 
@@ -27,7 +35,7 @@ fn store(arguments: &mut Fields, default: &DefaultFolder) -> Result<Store> {
     Ok(Store::at(named_folder(arguments)?.as_ref().unwrap_or(&default.path))?)
 }
 
-pub fn analyze_error(mut arguments: Fields, default: &DefaultFolder) -> Result<Value> {
+fn analyze_error(mut arguments: Fields, default: &DefaultFolder) -> Result<Value> {
     let output = arguments.text("error_output")?;
     let command = arguments.optional_text("command")?;
     let named = named_folder(&mut arguments)?;
@@ -41,7 +49,7 @@ pub fn analyze_error(mut arguments: Fields, default: &DefaultFolder) -> Result<V
     Ok(json!(brief))
 }
 
-pub fn remember_fix_result(mut arguments: Fields, default: &DefaultFolder) -> Result<Value> {
+fn remember_fix_result(mut arguments: Fields, default: &DefaultFolder) -> Result<Value> {
     if arguments.0.contains_key("worked") {
         bail!(WORKED_IS_DERIVED);
     }
@@ -64,13 +72,13 @@ pub fn remember_fix_result(mut arguments: Fields, default: &DefaultFolder) -> Re
     Ok(json!({ "recorded": recorded, "memory_path": memory_path, "timestamp": timestamp }))
 }
 
-pub fn status(mut arguments: Fields, default: &DefaultFolder) -> Result<Value> {
+fn status(mut arguments: Fields, default: &DefaultFolder) -> Result<Value> {
     let status = views::status_for_a_model(&mut store(&mut arguments, default)?, LESSONS_LISTED)?;
     let lessons: Vec<Value> = status.lessons.iter().map(for_a_model).collect();
     Ok(json!({ "guard": status.guard, "forbidden": status.forbidden, "total": status.total, "lessons": lessons }))
 }
 
-pub fn learn(mut arguments: Fields, default: &DefaultFolder) -> Result<Value> {
+fn learn(mut arguments: Fields, default: &DefaultFolder) -> Result<Value> {
     let (tool, error, remedy) = (arguments.text("tool")?, arguments.text("error")?, arguments.text("remedy")?);
     let lesson = actions::state_lesson(&mut store(&mut arguments, default)?, &tool, &error, &remedy)?;
     Ok(json!({

@@ -128,7 +128,7 @@ fn summary(lesson: &LessonView) -> String {
 pub(super) fn kind_of_error(stack: Stack, frameworks: &[&str], category: Category) -> String {
     let category = match category {
         Category::Fs => "file error",
-        Category::Schema => "schema error",
+        Category::Schema => "usage error",
         Category::Parse => "parse error",
         Category::Timeout => "timeout",
         Category::Guard => "refusal",

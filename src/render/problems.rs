@@ -23,8 +23,8 @@ pub fn problem(problem: Problem) -> (String, &'static str) {
             format!("a newer Moth wrote {} that this one cannot read", count(number, "lesson")),
             "Upgrade Moth. Until then they are kept as they are, and not told.",
         ),
-        Problem::IgnoredSetting(what) => (what, "Correct or remove it. Until then Moth ignores it."),
-        Problem::SkippedRule(what) => (what, "Run `moth rules --check`. Until then Moth skips that rule."),
+        Problem::IgnoredSetting(what) => (what, "Correct or remove it. Until then Moth ignores the faulty part."),
+        Problem::SkippedRule(what) => (what, "Run `moth rules --check`. Until then Moth skips the faulty part."),
         Problem::RuleFailsItsExample(what) => {
             (what, "Mend the rule in .moth/rules/; `moth rules --check` tries it again.")
         }

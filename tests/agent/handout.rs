@@ -164,6 +164,22 @@ fn a_fix_is_not_offered_once_its_command_has_become_a_dead_end() {
 }
 
 #[test]
+fn a_dead_end_holds_a_fix_back_among_many_weightier_ones() {
+    let mut agent = Agent::new();
+    agent.cures("python3 app.py", &no_module("chartkit"), &["pip install chartkit"]);
+    for session in 0..3 {
+        agent.next_session();
+        for name in ('a'..='z').map(|letter| format!("lint{letter}")) {
+            agent.fails(&name, &format!("bash: {name}: command not found"));
+        }
+        if session > 0 {
+            agent.fails("pip install chartkit", "error: externally-managed-environment");
+        }
+    }
+    agent.later("python3 app.py", &no_module("chartkit")).fix(None);
+}
+
+#[test]
 fn a_script_is_judged_by_its_manifest_entry_and_by_its_target() {
     for (entry, cure, is_told) in [
         ("tsc", "npm run setup", true),

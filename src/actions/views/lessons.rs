@@ -8,7 +8,6 @@ use moth_core::diagnose::{Category, Failure, Stack};
 use moth_core::event::Evidence;
 use moth_core::manage::Refusal;
 use moth_core::manage::lessons::{Standing, date_by_records, kindred_fixes, own_fixes, short_id};
-use moth_core::memory::cure::Cure;
 use moth_core::memory::fix::Place;
 use moth_core::memory::lesson::{self, Lesson};
 use moth_core::memory::{Memory, Query, TeamRecord};
@@ -206,10 +205,7 @@ fn fix_view(known: Recalled, in_file: &[TeamRecord], is_lesson_muted: bool, now:
     let Recalled { fix, risk, exact, .. } = known;
     let has_its_words = |record: &TeamRecord| !fix.reworded || record.cure.text() == fix.cure.text();
     let shared = in_file.iter().any(|record| fix.records.contains(&record.id) && has_its_words(record));
-    let (verification, notes) = match &fix.cure {
-        Cure::Described { verification, notes, .. } => (verification.clone(), notes.clone()),
-        _ => (fix.passed, None),
-    };
+    let (verification, notes) = (fix.check().cloned(), fix.cure.notes().cloned());
     FixView {
         text: fix.cure.text(),
         kind: fix.cure.kind(),

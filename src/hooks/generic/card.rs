@@ -1,5 +1,6 @@
 //! What a plugin's live card shows.
 
+use moth_core::advise::wording::BLOCKED;
 use moth_core::base::text::one_line;
 use serde_json::{Value, json};
 
@@ -24,7 +25,7 @@ pub(super) fn of(report: &Report) -> Value {
 
 fn block(entry: &LogView) -> Value {
     let opening = entry.text.lines().next().unwrap_or_default();
-    let reason = opening.strip_prefix("Moth blocked this call: ").unwrap_or(opening);
+    let reason = opening.strip_prefix(BLOCKED).unwrap_or(opening);
     let call = entry.command.as_deref().or(entry.tool.as_deref()).unwrap_or_default();
     json!({ "time": entry.time, "call": one_line(call, 200), "reason": one_line(reason, 300) })
 }

@@ -8,11 +8,7 @@ use super::{card, chat};
 use crate::actions::{Events, views};
 use crate::json::Fields;
 use crate::mcp::folder::DefaultFolder;
-use crate::mcp::tools;
-
-type Tool = fn(Fields, &DefaultFolder) -> Result<Value>;
-
-const TOOLS: [(&str, Tool); 2] = [("mnemosyne_status", tools::status), ("mnemosyne_learn", tools::learn)];
+use crate::mcp::tools::{DEFINITIONS, ON_LESSONS};
 
 pub(super) fn answer(name: &str, mut fields: Fields, events: &mut Events) -> Result<Value> {
     Ok(match name {
@@ -29,8 +25,8 @@ pub(super) fn answer(name: &str, mut fields: Fields, events: &mut Events) -> Res
 
 /// The MCP server's definitions, less `cwd`: the plugin knows the project better than the model does.
 fn list_tools() -> Result<Vec<Value>> {
-    let all: Vec<Value> = serde_json::from_str(include_str!("../../mcp/tools.json"))?;
-    let ours = all.into_iter().filter(|tool| TOOLS.iter().any(|(name, _)| tool["name"] == *name));
+    let all: Vec<Value> = serde_json::from_str(DEFINITIONS)?;
+    let ours = all.into_iter().filter(|tool| ON_LESSONS.iter().any(|(name, _)| tool["name"] == *name));
     let definition = |mut tool: Value| {
         if let Some(properties) = tool["inputSchema"]["properties"].as_object_mut() {
             properties.shift_remove("cwd");
@@ -42,8 +38,8 @@ fn list_tools() -> Result<Vec<Value>> {
 
 fn call_tool(mut fields: Fields) -> Result<Value> {
     let wanted = fields.text("tool")?;
-    let Some((_, tool)) = TOOLS.iter().find(|(name, _)| *name == wanted) else {
-        bail!("`tool` must be {}", TOOLS.map(|(name, _)| name).join(" or "));
+    let Some((_, tool)) = ON_LESSONS.iter().find(|(name, _)| *name == wanted) else {
+        bail!("`tool` must be {}", ON_LESSONS.map(|(name, _)| name).join(" or "));
     };
     let mut input: Map<String, Value> = fields.optional("input", "an object")?.unwrap_or_default();
     input.insert("cwd".to_owned(), fields.text("cwd")?.into());

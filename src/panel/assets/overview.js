@@ -12,7 +12,7 @@ const CATEGORIES = {
   schema: ["Usage", "schema: wrong arguments or flags"],
   parse: ["Syntax", "parse: bad syntax or data"],
   timeout: ["Timeout", "timeout: it took too long"],
-  guard: ["Guard", "guard: refused by Moth, a policy or a sandbox"],
+  guard: ["Refusal", "guard: refused by Moth, a policy or a sandbox"],
   runtime: ["Runtime", "runtime: every other error"],
 };
 

@@ -19,6 +19,8 @@ fn project() -> Agent {
     agent.sandbox.write("Makefile", "rows: tunnel\n\t./count\ntunnel:\n\t@ssh gpu true\nsums:\n\t./count\n");
     agent.sandbox.write("rows.sh", "#!/usr/bin/env bash\nset -e\npsql -c 'select 1'\n");
     agent.sandbox.write("outer.sh", "./rows.sh\n");
+    // The third file is not read.
+    agent.sandbox.write("outermost.sh", "./outer.sh\n");
     agent.sandbox.write("backfill.sh", "#!/bin/sh\n# See https://example.com\npython3 backfill.py\n");
     agent
 }
@@ -61,6 +63,7 @@ fn what_talks_to_a_server_is_never_blocked() {
         "make rows",
         "./rows.sh",
         "sh outer.sh",
+        "sh outermost.sh",
         "ls /tmp/*.done",
         "cat /proc/4711/status",
         "[ -f \"$MARKER\" ] && python3 report.py",

@@ -15,7 +15,6 @@ use crate::event::Evidence;
 use crate::learn::Symptom;
 use crate::manage::analyze::Admitted;
 use crate::memory::Memory;
-use crate::memory::cure::Cure;
 use crate::playbook::{KnownFailure, Verdicts};
 use crate::redact::{Redacted, redact};
 use crate::steps::reports::Failing;
@@ -202,10 +201,7 @@ fn failed_fix(known: &Recalled) -> Redacted {
 fn prior_fix(known: &Recalled) -> PriorFix {
     let fix = &known.fix;
     let line = |stored: &Redacted| stored.one_line(FIX_LIMIT);
-    let (verification, notes) = match &fix.cure {
-        Cure::Described { verification, notes, .. } => (verification.as_ref(), notes.as_ref()),
-        _ => (fix.passed.as_ref(), None),
-    };
+    let (verification, notes) = (fix.check(), fix.cure.notes());
     PriorFix {
         fix: line(&fix.cure.text()),
         evidence: fix.evidence,

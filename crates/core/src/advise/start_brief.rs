@@ -163,8 +163,7 @@ impl<'a> Draft<'a> {
         let mut warnings: Vec<String> = Job::ALL.into_iter().filter_map(of_job).collect();
         warnings.extend((!flaky.is_empty()).then(|| lines::flaky(&flaky, Listed::All)));
         let is_answered = |dead_end: &DeadEnd| {
-            let is_there = dead_end.is_missing && self.checkout.lookup.has_program(&dead_end.command);
-            is_there || self.recipes.iter().any(|told| told.got_past(&dead_end.fault))
+            dead_end.has_come_back(self.checkout) || self.recipes.iter().any(|told| told.got_past(&dead_end.fault))
         };
         warnings.extend(team.dead_ends.iter().filter(|it| !is_answered(it)).take(MOST_WARNINGS).map(lines::dead_end));
         let rules = &team.lint_rules[..team.lint_rules.len().min(MOST_LINT_RULES)];
@@ -198,11 +197,10 @@ impl<'a> Draft<'a> {
                         fixes.push(warning.fix);
                     }
                 }
-                Trap::DeadEnd(dead_end) if has_room && !is_answered(&dead_end.fault) => {
-                    let is_there_now = dead_end.is_missing && self.checkout.lookup.has_program(&dead_end.command);
-                    if !is_there_now && self.bulletin.add(redact(&lines::dead_end(&dead_end))) {
-                        faults.push(dead_end.fault);
-                    }
+                Trap::DeadEnd(dead_end) if is_answered(&dead_end.fault) || dead_end.has_come_back(self.checkout) => {}
+                Trap::DeadEnd(dead_end) if has_room => {
+                    let is_told = self.bulletin.add(redact(&lines::dead_end(&dead_end)));
+                    faults.extend(is_told.then_some(dead_end.fault));
                 }
                 _ => {}
             }

@@ -7,6 +7,8 @@ use crate::redact::{Redacted, redact};
 use crate::shell;
 use crate::tools::Risk;
 
+/// What the reason for every block starts with.
+pub const BLOCKED: &str = "Moth blocked this call: ";
 const PROJECTS_RULE: &str = "A rule in this project says:";
 
 pub const ADVICE_LIMIT: usize = 700;
@@ -154,9 +156,7 @@ pub fn block(failures: usize, message: &str, advice: &str, strict: bool) -> Reda
     let unchanged = if strict { "" } else { ", and nothing has changed since" };
     let proceed = if strict { "Use another command" } else { "Change a file or the command, then run it again" };
     let (error, advice) = (failure(message), below(advice));
-    redact(&format!(
-        "Moth blocked this call: it failed {failures} times with {error}{unchanged}.{advice}\n- {proceed}."
-    ))
+    redact(&format!("{BLOCKED}it failed {failures} times with {error}{unchanged}.{advice}\n- {proceed}."))
 }
 
 pub fn warning(failures: usize, message: &str, advice: &str) -> Redacted {
@@ -176,7 +176,7 @@ fn failure(message: &str) -> String {
 pub fn forbidden(ban: &str) -> Redacted {
     let ban = text::one_line(ban, 120);
     redact(&format!(
-        "Moth blocked this call: `{ban}` is forbidden in this project. Do the work without it, or ask the user to run `moth allow {}`.",
+        "{BLOCKED}`{ban}` is forbidden in this project. Do the work without it, or ask the user to run `moth allow {}`.",
         shell::quote(&ban)
     ))
 }

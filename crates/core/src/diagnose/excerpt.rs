@@ -1,7 +1,7 @@
 //! Cuts the output down: to a context for rules and people, and to an excerpt that may be shared.
 
 use super::cause::Cause;
-use super::{boxes, formats, identity, window};
+use super::{boxes, ci_log, formats, identity};
 use crate::base::lines::{self, Line};
 use crate::base::scan::Scan;
 use crate::base::text;
@@ -51,6 +51,6 @@ pub fn shareable(lines: &[Line<'_>], cause: &Cause, identity: &str) -> String {
         cited.iter().filter_map(|&index| Some(personal::scrub_error(lines.get(index)?.whole))).collect();
     let quoted = quoted.join("\n");
     let quoted = text::clip(&quoted, LONGEST_EXCERPT);
-    let again = formats::root_cause(window::failed_part_of_ci_log(&boxes::opened(lines::split(&quoted))));
+    let again = formats::root_cause(ci_log::failed_part(&boxes::opened(lines::split(&quoted))));
     if identity::of(&again) == identity { quoted.into_owned() } else { format!("{IDENTITY_MARK}{identity}") }
 }

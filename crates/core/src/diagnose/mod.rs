@@ -5,6 +5,7 @@
 mod boxes;
 mod caches;
 mod cause;
+mod ci_log;
 mod diagnosis;
 mod excerpt;
 mod files;
@@ -96,7 +97,7 @@ impl Observation {
 pub fn examine(failure: &Failure<'_>) -> Observation {
     let shown = text::composed(window::readable(failure.output));
     let lines = boxes::opened(lines::split(&shown));
-    let lines = window::failed_part_of_ci_log(&lines);
+    let lines = ci_log::failed_part(&lines);
     let cause = formats::root_cause(lines);
     let identity = identity::of(&cause);
     let context = excerpt::context(lines, cause.at);

@@ -6,15 +6,15 @@ use memchr::{memchr, memmem, memrchr};
 
 use super::cause::Rank;
 use super::formats;
-use crate::base::lines::{self, Line};
-use crate::base::scan::Scan;
-use crate::base::text;
+use crate::base::{lines, text};
 
 const HEAD: usize = 32 << 10;
 const TAIL: usize = 256 << 10;
 const AROUND: usize = 4 << 10;
 /// How many lines in the middle of a huge log are tried for each mark.
 const TRIES: usize = 3000;
+/// How much of such a line is read on each side of its mark.
+const REACH: usize = 300;
 
 const MARKS: &[&str] = &[
     ": error",
@@ -62,8 +62,8 @@ fn telling_line(output: &str, start: usize, end: usize) -> Option<usize> {
         let mut from = start;
         for _ in 0..TRIES {
             let Some(hit) = finder.find(&bytes[from.min(end)..end]).map(|offset| from + offset) else { break };
-            let first = hit - memrchr(b'\n', &bytes[hit - 300..hit]).map_or(0, |offset| 299 - offset);
-            from = hit + memchr(b'\n', &bytes[hit..hit + 300]).unwrap_or(300);
+            let first = memrchr(b'\n', &bytes[hit - REACH..hit]).map_or(hit, |offset| hit - REACH + offset + 1);
+            from = hit + memchr(b'\n', &bytes[hit..hit + REACH]).unwrap_or(REACH);
             let shown = text::plain(&output[output.floor_char_boundary(first)..output.floor_char_boundary(from)]);
             let Some(cause) = formats::read(&lines::split(&shown), 0) else { continue };
             best = best.max(Some((cause.rank, std::cmp::Reverse(hit))));
@@ -73,29 +73,4 @@ fn telling_line(output: &str, start: usize, end: usize) -> Option<usize> {
         }
     }
     best.map(|(_, hit)| hit.0)
-}
-
-/// In a CI log, the first step that failed, up to the notice that says so. Otherwise, all lines.
-pub fn failed_part_of_ci_log<'a, 'b>(lines: &'a [Line<'b>]) -> &'a [Line<'b>] {
-    let Some(end) = lines.iter().position(|line| step_ended(line.text) == Some(false)) else { return lines };
-    let starts_step = |line: &Line<'_>| {
-        step_ended(line.text).is_some()
-            || line.text.starts_with_any(&["##[group]Run ", "travis_time:start:", "Executing \"step_script\""])
-            || line.whole.starts_with("$ ") && lines[end].text.starts_with("The command")
-    };
-    let start = lines[..end].iter().rposition(starts_step).map_or(0, |at| at + 1);
-    // GitHub Actions first echoes the step's script, in a group.
-    let echoed = start > 0 && lines[start - 1].text.starts_with("##[group]");
-    let script = lines[start..end].iter().position(|line| line.text == "##[endgroup]").filter(|_| echoed);
-    &lines[start + script.map_or(0, |last| last + 1)..=end]
-}
-
-/// Whether the step that this line ends had passed.
-fn step_ended(line: &str) -> Option<bool> {
-    if line.starts_with_any(&["Process completed with exit code", "ERROR: Job failed", "Exited with code exit status"])
-    {
-        return Some(false);
-    }
-    let status = line.strip_prefix("The command \"")?.after(" exited with ")?;
-    Some(status.starts_with('0'))
 }

@@ -53,7 +53,17 @@ impl Inquiry<'_> {
             || is_given_a_server(command)
             || self.reads_what_is_not_stamped(command)
             || command.script_commands.iter().any(|inner| self.command(inner, depth))
-            || depth < MOST_NESTED_FILES && self.shell_script(command).is_some_and(|line| self.line(&line, depth + 1))
+            || self.script_file(command, depth)
+    }
+
+    /// A file that lies past the limits is not read, so it may do anything.
+    fn script_file(&mut self, command: &Command, depth: usize) -> bool {
+        let Some(file) = command.script.as_ref().filter(|_| !command.has(Trait::RunsScript)) else { return false };
+        if depth == MOST_NESTED_FILES || self.files_left == 0 {
+            return true;
+        }
+        self.files_left -= 1;
+        self.shell_script(command, file).is_some_and(|line| self.line(&line, depth + 1))
     }
 
     /// A stamp shows when a file has changed. It cannot show that of a folder's content, or of what a pattern matches.
@@ -71,9 +81,7 @@ impl Inquiry<'_> {
     }
 
     /// What is in the file that the command runs, if that is shell.
-    fn shell_script(&mut self, command: &Command) -> Option<CommandLine> {
-        let file = command.script.as_ref().filter(|_| !command.has(Trait::RunsScript))?;
-        self.files_left = self.files_left.checked_sub(1)?;
+    fn shell_script(&self, command: &Command, file: &str) -> Option<CommandLine> {
         let text = self.surroundings.lookup.read(&paths::join(&command.works_in, file))?;
         let is_given_to_a_shell = command.has(Trait::Shell) || command.has(Trait::Evaluates);
         let is_shell = is_given_to_a_shell || !command.has(Trait::Interpreter) && is_run_by_a_shell(&text);

@@ -93,7 +93,7 @@ impl Deed {
             [Trait::ChangesFolder, Trait::LeavesFolder, Trait::SetsOptions].into_iter().any(|it| command.has(it));
         let sets_a_variable = command.program().is_empty() && command.effect == Effect::SetsShell;
         let changes_contents = command.effect == Effect::Edits && !command.has(Trait::Creates);
-        let only_judges = matches!(command.role, Role::Test | Role::Check) || invocation.only_looks();
+        let only_judges = matches!(command.role, Role::Test | Role::Check);
         let needs_its_line = command.joint == Joint::Pipe || command.placement == Placement::Substitution;
         // Some builds see only the files that have been added to version control.
         let only_records = command.has(Trait::Records) && !command.has(Trait::Tracks);
@@ -110,6 +110,9 @@ impl Deed {
             command.written.iter().take(4).map(|file| Self::edit_by(invocation, file)).collect()
         } else if only_judges {
             Vec::new()
+        } else if invocation.seems_to_look() {
+            // It is no cure to tell, and yet it may have changed something.
+            vec![Self::Unseen]
         } else if throwaway || gives_up || needs_its_line || invocation.abridged || command.input.is_some() {
             vec![Self::Unseen]
         } else {

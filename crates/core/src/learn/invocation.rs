@@ -179,7 +179,7 @@ impl Invocation {
     }
 
     /// A command of a tool that the catalogue does not know, whose verb says that it only looks.
-    pub fn only_looks(&self) -> bool {
+    pub fn seems_to_look(&self) -> bool {
         let verbs = || self.operands().take(4).filter(|word| is_verb(word));
         let may_write = verbs().filter(|verb| *verb != "run").any(names::is_writing_verb);
         matches!(self.role(), Role::Unknown | Role::Script) && verbs().any(names::is_reading_verb) && !may_write

@@ -34,7 +34,7 @@ pub enum ChosenBy {
 }
 
 /// An error, and who saw it last.
-pub enum Sighting {
+pub enum LastMet {
     Analysis(Analysed),
     Hook(Lesson),
 }
@@ -50,11 +50,11 @@ enum Likeness {
 }
 
 struct Candidate {
-    sighting: Sighting,
+    sighting: LastMet,
     likeness: Likeness,
 }
 
-impl Sighting {
+impl LastMet {
     fn error(&self) -> &Lesson {
         match self {
             Self::Analysis(analysis) => &analysis.error,
@@ -80,16 +80,16 @@ impl<'a> Check<'a> {
     }
 
     /// The error that it last met, or else the latest analysis. Both lists have the latest first.
-    pub fn choose(&self, analyses: Vec<Analysed>, lessons: Vec<Lesson>) -> Result<(Sighting, ChosenBy), Refusal> {
+    pub fn choose(&self, analyses: Vec<Analysed>, lessons: Vec<Lesson>) -> Result<(LastMet, ChosenBy), Refusal> {
         let latest = analyses.first().cloned();
-        let sightings = analyses.into_iter().map(Sighting::Analysis).chain(lessons.into_iter().map(Sighting::Hook));
+        let sightings = analyses.into_iter().map(LastMet::Analysis).chain(lessons.into_iter().map(LastMet::Hook));
         let mut candidates: Vec<Candidate> = sightings.filter_map(|sighting| self.candidate(sighting)).collect();
         if let Some(analysis) = latest.clone().filter(|analysis| self.may_have_met(&analysis.error)) {
-            candidates.push(Candidate { sighting: Sighting::Analysis(analysis), likeness: Likeness::Untold });
+            candidates.push(Candidate { sighting: LastMet::Analysis(analysis), likeness: Likeness::Untold });
         }
         match (self.best_of(candidates), latest) {
             (Some(best), _) if best.likeness > Likeness::Untold => Ok((best.sighting, ChosenBy::Check)),
-            (_, Some(latest)) => Ok((Sighting::Analysis(latest), ChosenBy::LatestAnalysis)),
+            (_, Some(latest)) => Ok((LastMet::Analysis(latest), ChosenBy::LatestAnalysis)),
             (_, None) => Err(Refusal::NoAnalysisYet),
         }
     }
@@ -106,7 +106,7 @@ impl<'a> Check<'a> {
         Some(candidates.swap_remove(own.unwrap_or(0)))
     }
 
-    fn candidate(&self, sighting: Sighting) -> Option<Candidate> {
+    fn candidate(&self, sighting: LastMet) -> Option<Candidate> {
         let failed = sighting.error().command.as_ref()?;
         // A long line is kept cut short, and cannot be resolved any more.
         let likeness = if *failed == self.text.one_line(Lesson::COMMAND_KEPT) {

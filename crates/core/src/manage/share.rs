@@ -141,10 +141,7 @@ impl Sharing<'_> {
     }
 
     fn trial(&self, fix: &Fix, id: &str, text: Redacted) -> Trial {
-        let (verification, notes) = match &fix.cure {
-            Cure::Described { verification, notes, .. } => (verification.clone(), notes.clone()),
-            _ => (None, None),
-        };
+        let (verification, notes) = (fix.cure.verification().cloned(), fix.cure.notes().cloned());
         Trial {
             id: id.to_owned(),
             analysis_id: redact(id),

@@ -20,10 +20,7 @@ pub fn set_muted(lesson: &mut Lesson, told: &Fix, muted: bool) {
 
 /// The fix keeps its id and its evidence.
 pub fn reword(lesson: &mut Lesson, told: &Fix, text: Redacted) {
-    let (verification, notes) = match &told.cure {
-        Cure::Described { verification, notes, .. } => (verification.clone(), notes.clone()),
-        _ => (told.passed.clone(), None),
-    };
+    let (verification, notes) = (told.check().cloned(), told.cure.notes().cloned());
     let fix = own_copy(lesson, told);
     (fix.cure, fix.reworded) = (Cure::Described { text, verification, notes }, true);
     fix.particulars.clear();

@@ -46,6 +46,15 @@ impl Cure {
         Self::Described { text, verification: None, notes: None }
     }
 
+    /// The check that a person or a model named for it.
+    pub fn verification(&self) -> Option<&Redacted> {
+        if let Self::Described { verification, .. } = self { verification.as_ref() } else { None }
+    }
+
+    pub fn notes(&self) -> Option<&Redacted> {
+        if let Self::Described { notes, .. } = self { notes.as_ref() } else { None }
+    }
+
     pub fn kind(&self) -> &'static str {
         match self {
             Self::Rewrite(_) => "rewrite",

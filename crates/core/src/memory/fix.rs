@@ -138,6 +138,11 @@ impl Fix {
         self.failed > self.worked
     }
 
+    /// The command that it was checked with: the one that was named, or the one that Moth saw pass.
+    pub fn check(&self) -> Option<&Redacted> {
+        if matches!(self.cure, Cure::Described { .. }) { self.cure.verification() } else { self.passed.as_ref() }
+    }
+
     pub fn is_confirmed(&self) -> bool {
         self.sessions.len() >= 2
     }

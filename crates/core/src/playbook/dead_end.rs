@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Checkout, Entry, Fault, Sessions, Shelf};
 use crate::advise::handout::{Handout, Offer};
 use crate::base::scan::Scan;
+use crate::base::words::is_verb;
 use crate::base::{digest, text};
 use crate::command::{Command, Word};
 use crate::diagnose::rules::Origin;
@@ -36,16 +37,11 @@ impl Head {
 
     /// `None` for code that is written in the line, and for a command that runs elsewhere.
     pub fn words_of(command: &Command, checkout: Checkout<'_>) -> Option<String> {
-        let is_described = command.tool.as_ref().is_some_and(|tool| tool.is_described());
         let has_verbs = command.tool.as_ref().is_some_and(|tool| tool.verbs().next().is_some());
         let has_unknown_verb =
             has_verbs && command.verb().is_empty() && command.script.is_none() && !command.role.is_job();
-        let room = if !is_described || has_unknown_verb { MOST_SUBCOMMANDS } else { 0 };
-        let is_subcommand = |word: &&Word| {
-            word.text.starts_with(|first: char| first.is_ascii_lowercase())
-                && word.text.chars().all(|letter| letter.is_ascii_lowercase() || "-:".contains(letter))
-        };
-        let subcommands = command.arguments().iter().take_while(is_subcommand).take(room);
+        let room = if !command.is_described() || has_unknown_verb { MOST_SUBCOMMANDS } else { 0 };
+        let subcommands = command.arguments().iter().take_while(|word| is_verb(&word.text)).take(room);
         let script = command.operands().next().filter(|word| command.script.as_ref() == Some(&word.text));
         let opening = command.words.get(first_program(command)..=command.program_at)?;
         let words = opening.iter().chain(command.verb_words()).chain(script).chain(subcommands);
@@ -167,6 +163,11 @@ impl DeadEnd {
         let mut own = command.words.iter().skip(first_program(command)).map(|word| word.text.as_str());
         let has_its_head = self.command.split(' ').all(|word| own.next() == Some(word));
         has_its_head && self.folder.is_none() && self.is_outside_the_code && self.is_opened_by(command)
+    }
+
+    /// The program that was missing has been installed since.
+    pub fn has_come_back(&self, checkout: Checkout<'_>) -> bool {
+        self.is_missing && checkout.lookup.has_program(&self.command)
     }
 
     /// Whether a command with its head, which did not fail so, shows that there is a way through.

@@ -5,6 +5,7 @@
 //! Invariants: a command is kept only if it was seen to work and may be handed out. A failure is new unless it is shown
 //! to be old.
 
+mod checkout;
 mod dead_end;
 mod item;
 mod known_failure;
@@ -22,6 +23,7 @@ mod team;
 mod trail;
 mod verdicts;
 
+pub use checkout::Checkout;
 pub use dead_end::{DeadEnd, Head};
 pub use item::Item;
 pub use known_failure::{KnownFailure, Proof};
@@ -42,14 +44,6 @@ pub use trail::{Baseline, Settings, Trail};
 pub use verdicts::Verdicts;
 
 use crate::base::DAY;
-use crate::base::lookup::Lookup;
-
-/// The checkout in which a command ran, or is to run.
-#[derive(Clone, Copy)]
-pub struct Checkout<'a> {
-    pub root: &'a str,
-    pub lookup: &'a dyn Lookup,
-}
 
 /// The entries that are fetched, bounded and aged together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

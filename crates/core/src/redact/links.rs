@@ -1,5 +1,7 @@
 //! What joins a name to its value.
 
+use memchr::memmem;
+
 use super::Span;
 use super::bytes::{
     ahead, before, behind, byte, contains, ends_with, is_blank, is_line_end, is_one_of, is_quote, is_word,
@@ -29,6 +31,9 @@ const FILLERS: &str = "\
 const AFTER_FLAG_IN_PROSE: &str =
     "is or and to for flag flags option options argument arguments requires via must was with in if can cannot instead";
 
+/// In bytes. It leaves room for a type and a description.
+const LONGEST_BLOCK: usize = 400;
+
 /// The link after `name`, and where the value starts.
 pub fn after(text: &[u8], name: &Span) -> Option<(Link, usize)> {
     let closed = past_closers(text, name.end);
@@ -36,7 +41,7 @@ pub fn after(text: &[u8], name: &Span) -> Option<(Link, usize)> {
     let at = skip(text, closed, is_blank);
     let spaced = |length: usize| skip(text, at + length, is_blank);
     let is_flag = text[name.start] == b'-' && name.len() > 3;
-    if let Some(value) = value_field(text, name, closed) {
+    if let Some(value) = value_field(text, name, closed).or_else(|| variables_default(text, name, closed)) {
         return Some((Link::Literal, value));
     }
     Some(match rest(text, at) {
@@ -120,6 +125,21 @@ fn value_field(text: &[u8], name: &Span, closed: usize) -> Option<usize> {
     let sign = skip(text, past_closers(text, closed + field + label.len()), is_blank);
     ((contains(lead, "name") || contains(lead, "key")) && matches!(byte(text, sign), b':' | b'='))
         .then(|| skip(text, sign + 1, is_blank))
+}
+
+/// The value in Terraform's `variable "name" { … default = "…" }`, which its errors quote as `in variable "name":`.
+fn variables_default(text: &[u8], name: &Span, closed: usize) -> Option<usize> {
+    const FIELD: &str = " default ";
+    if !text[..name.start].ends_with(b"variable \"") {
+        return None;
+    }
+    let block = ahead(text, closed, LONGEST_BLOCK);
+    let end = [&b"\n}"[..], b"variable \""].iter().filter_map(|end| memmem::find(block, end)).min();
+    memmem::find_iter(&block[..end.unwrap_or(block.len())], FIELD).find_map(|field| {
+        let sign = skip(text, closed + field + FIELD.len(), is_blank);
+        let value = skip(text, sign + 1, is_blank);
+        (byte(text, sign) == b'=' && Quote::at(text, value).is_some()).then_some(value)
+    })
 }
 
 fn after_colon(text: &[u8], name: &Span, at: usize) -> (Link, usize) {

@@ -215,6 +215,16 @@ fn spliced_fragments_never_panic_and_redacting_twice_changes_nothing() {
     }
 }
 
+/// The first reading leaps from the name to its default, over the token between them.
+#[test]
+fn a_secret_that_only_a_second_reading_finds_vanishes_from_a_long_text() {
+    let filler = "compiling a module\n".repeat(1_000);
+    let text = |secret: &str| {
+        format!("{filler}variable \"db_password\" {{\n  # API_TOKEN={secret}\n  default = \"{secret}\"\n}}\n").repeat(2)
+    };
+    check([(text(&Draw(9).fill("<A32>")), text(GONE))]);
+}
+
 /// Quadratic work on any of these would take minutes.
 #[test]
 fn a_long_repetitive_line_is_read_to_its_end() {

@@ -23,9 +23,7 @@ pub(crate) fn of<'a>(lesson: &Lesson, cures: impl IntoIterator<Item = &'a Cure>)
     texts.extend(of_error.into_iter().flatten().map(ToString::to_string));
     for cure in cures {
         texts.push(cure.text().to_string());
-        if let Cure::Described { notes: Some(notes), .. } = cure {
-            texts.push(notes.to_string());
-        }
+        texts.extend(cure.notes().map(ToString::to_string));
     }
     let all = texts.join(" ").to_lowercase().replace('`', "");
     let mut words: Vec<&str> = all.split_whitespace().collect();

@@ -44,10 +44,7 @@ impl<'a> Proposal<'a> {
             },
             Cure::Preparation { .. } | Cure::Edit { .. } => {}
         }
-        let passed = match &fix.cure {
-            Cure::Described { verification, .. } => verification.as_deref(),
-            _ => fix.passed.as_deref(),
-        };
+        let passed = fix.check().map(|check| check.as_str());
         // Only a rewrite or a command that is not routine is judged by what passed, and resolving it takes time.
         let matters = matches!(*cure, Cure::Rewrite(_)) || !asked.iter().all(is_all_fit_for_the_brief);
         let passed = passed.filter(|_| matters).map(resolve);

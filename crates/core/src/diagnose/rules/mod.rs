@@ -98,13 +98,13 @@ impl Rules {
         let haystack = Haystack::new(observation, failure, system);
         let explainer = Explainer { observation, failure, cwd, lookup, system };
         let mut built_in = matching::best_for_site(builtin::candidates(&haystack), &haystack)
-            .and_then(|found| explainer.by_rule(&found, false))
+            .and_then(|found| explainer.by_rule(&found, Author::Moth))
             .unwrap_or_else(|| explainer.by_wording());
         if fallback::was_cut_short(failure) {
             built_in.origin = Origin::Passing;
         }
         let own = matching::best(self.project.iter().collect(), &haystack, MAX_PROJECT_SEARCHES);
-        match own.and_then(|found| explainer.by_rule(&found, true)) {
+        match own.and_then(|found| explainer.by_rule(&found, Author::Project)) {
             // A cloned rule must not get a call blocked that may well succeed.
             Some(own) if built_in.origin.may_pass() => Explanation { origin: built_in.origin, ..own },
             Some(own) => own,
@@ -134,6 +134,12 @@ pub fn untrusted(text: &str) -> Redacted {
     redact(&visible).clipped(MAX_TEXT)
 }
 
+#[derive(PartialEq)]
+enum Author {
+    Moth,
+    Project,
+}
+
 struct Explainer<'a> {
     observation: &'a Observation,
     failure: &'a Failure<'a>,
@@ -144,7 +150,8 @@ struct Explainer<'a> {
 
 impl Explainer<'_> {
     /// None if the match lacks a value that the rule's cause or fix needs.
-    fn by_rule(&self, found: &Match<'_>, from_project: bool) -> Option<Explanation> {
+    fn by_rule(&self, found: &Match<'_>, author: Author) -> Option<Explanation> {
+        let from_project = author == Author::Project;
         let (rule, facts) = (found.rule, self.facts(&found.captures));
         let finish = |text: &str| if from_project { untrusted(text) } else { own(text) };
         let is_sure = found.on_key_line && (from_project || !self.only_the_form_fits(rule));
