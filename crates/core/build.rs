@@ -81,7 +81,7 @@ fn compile_tools() {
     compile_secrets(&tools);
     let (mut packed, mut starts) = (String::new(), vec![0]);
     for tool in &tools {
-        packed.push_str(&serde_json::to_string(tool).unwrap());
+        packed.push_str(&without_defaults(tool));
         starts.push(packed.len());
     }
     let any_program_at = tools.iter().position(|tool| tool.names == [ANY_PROGRAM]).expect("an entry for every program");
@@ -125,6 +125,12 @@ fn compile_tools() {
          {tables}"
     );
     write("tools.rs", &code);
+}
+
+fn without_defaults(tool: &Tool) -> String {
+    let [mut own, defaults] = [tool, &Tool::default()].map(|tool| serde_json::to_value(tool).unwrap());
+    own.as_object_mut().unwrap().retain(|key, value| defaults.get(key) != Some(value));
+    own.to_string()
 }
 
 fn compile_secrets(tools: &[Tool]) {

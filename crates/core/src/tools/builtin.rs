@@ -11,7 +11,10 @@ static UNPACKED: [OnceLock<Arc<Tool>>; TOOL_COUNT] = [const { OnceLock::new() };
 fn unpack(index: usize) -> &'static Arc<Tool> {
     UNPACKED[index].get_or_init(|| {
         let json = &TOOLS[TOOL_STARTS[index] as usize..TOOL_STARTS[index + 1] as usize];
-        Arc::new(serde_json::from_str(json).expect("build.rs wrote it from the same type"))
+        let mut tool: Tool = serde_json::from_str(json).expect("build.rs wrote it from the same type");
+        // A form is large, and a server keeps every tool that it has met.
+        tool.forms.shrink_to_fit();
+        Arc::new(tool)
     })
 }
 

@@ -38,7 +38,7 @@ impl<'a> Facts<'a> {
     }
 
     pub fn captured(&self, wanted: &str) -> Option<&'a str> {
-        self.captures.iter().find(|(name, _)| *name == wanted).map(|&(_, value)| value)
+        self.captures.iter().find(|(name, _)| name == wanted).map(|&(_, value)| value)
     }
 
     fn value(&self, name: &str, table: Option<&str>) -> Option<Filling<'a>> {

@@ -1,7 +1,7 @@
 //! Picks the rule that fits a haystack best.
 
+use std::cell::LazyCell;
 use std::cmp::Reverse;
-use std::sync::OnceLock;
 
 use regex_lite::{Regex, RegexBuilder};
 
@@ -17,7 +17,7 @@ pub fn compile(pattern: &str) -> Result<Regex, regex_lite::Error> {
     RegexBuilder::new(&needle::level_quotes(pattern)).case_insensitive(true).size_limit(MAX_COMPILED_BYTES).build()
 }
 
-/// A rule with its patterns, each compiled when first needed.
+/// A rule with its patterns.
 #[derive(Debug)]
 pub struct Matcher {
     pub rule: Rule,
@@ -29,11 +29,10 @@ pub struct Matcher {
 struct Pattern {
     source: String,
     needle: String,
-    regex: OnceLock<Option<Regex>>,
 }
 
 /// Names and values; the first value of a name counts.
-pub type Captures<'a> = Vec<(&'a str, &'a str)>;
+pub type Captures<'a> = Vec<(String, &'a str)>;
 
 pub struct Match<'a> {
     pub rule: &'a Rule,
@@ -43,12 +42,14 @@ pub struct Match<'a> {
 
 impl Pattern {
     fn find<'a>(&'a self, haystack: &'a Haystack, region: Region, runs_left: &mut usize) -> Option<Captures<'a>> {
+        // It is quick to compile and large to keep, so a server would grow with each kind of error that it met.
+        let regex = LazyCell::new(|| compile(&self.source).ok());
         haystack.lines_with(&self.needle, region).take(MAX_LINES_TRIED).find_map(|line| {
             *runs_left = runs_left.checked_sub(1)?;
-            let regex = self.regex.get_or_init(|| compile(&self.source).ok()).as_ref()?;
+            let regex = regex.as_ref()?;
             let found = regex.captures(line)?;
-            let named =
-                regex.capture_names().flatten().filter_map(|name| Some((name, found.name(name)?.as_str().trim())));
+            let value_of = |name: &str| Some((name.to_owned(), found.name(name)?.as_str().trim()));
+            let named = regex.capture_names().flatten().filter_map(value_of);
             Some(named.filter(|(_, value)| !value.is_empty()).collect())
         })
     }
@@ -56,11 +57,8 @@ impl Pattern {
 
 impl Matcher {
     pub fn new(rule: Rule) -> Self {
-        let pattern = |source: &String| Pattern {
-            source: source.clone(),
-            needle: needle::of(source).unwrap_or_default(),
-            regex: OnceLock::new(),
-        };
+        let pattern =
+            |source: &String| Pattern { source: source.clone(), needle: needle::of(source).unwrap_or_default() };
         Self { patterns: rule.all_patterns().map(pattern).collect(), rule }
     }
 

@@ -190,7 +190,7 @@ impl Explainer<'_> {
         let origin = fallback::origin(&line, category);
         let on_key_line = self.observation.files.iter().find(|file| self.observation.key_line.contains(file.as_str()));
         let path = if category == Category::Fs { on_key_line.map(String::as_str) } else { self.file_to_open() };
-        let named = path.map(|path| ("named", path)).into_iter().collect();
+        let named = path.map(|path| ("named".to_owned(), path)).into_iter().collect();
         let facts = self.facts(&named);
         let blames_the_code = origin == Origin::Code && category == Category::Runtime;
         let of_dependency = blames_the_code.then(|| facts.fill(&[fallback::INSIDE_DEPENDENCY])).flatten();
