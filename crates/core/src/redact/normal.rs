@@ -28,16 +28,16 @@ impl<'a> Normalised<'a> {
         let (whole, text) = (text, text.as_bytes());
         let (mut cuts, mut copied) = (Vec::<Cut>::new(), 0);
         bytes.clear();
-        for start in odd_places(text) {
+        at_odd_places(text, |start| {
             let code = || Some((code_length(&text[start..])?, ""));
             let found = (start >= copied).then(|| code().or_else(|| levelled(&whole[start..])));
-            let Some((length, stand_in)) = found.flatten() else { continue };
+            let Some((length, stand_in)) = found.flatten() else { return };
             bytes.extend_from_slice(&text[copied..start]);
             bytes.extend_from_slice(stand_in.as_bytes());
             copied = start + length;
             cuts.pop_if(|cut| cut.at == bytes.len());
             cuts.push(Cut { at: bytes.len(), removed: copied - bytes.len() });
-        }
+        });
         if cuts.is_empty() {
             return Self { bytes: text, cuts };
         }
@@ -74,14 +74,16 @@ fn is_odd(byte: u8) -> bool {
     is_control | (byte >= 0xc2) | (byte == b'\\') | (byte == b'^')
 }
 
-/// Where a code or a character to level may start.
-fn odd_places(text: &[u8]) -> impl Iterator<Item = usize> {
-    const BLOCK: usize = 16;
-    let has_one = |block: &[u8; BLOCK]| block.iter().fold(0, |any, &byte| any | u8::from(is_odd(byte))) != 0;
-    let (blocks, _) = text.as_chunks::<BLOCK>();
-    let starts = blocks.iter().enumerate().filter(move |(_, block)| has_one(block)).map(|(number, _)| number * BLOCK);
-    let places = starts.flat_map(|start| start..start + BLOCK).chain(blocks.len() * BLOCK..text.len());
-    places.filter(move |&at| is_odd(text[at]))
+/// Visits each place where a code or a character to level may start.
+fn at_odd_places(text: &[u8], mut visit: impl FnMut(usize)) {
+    const BLOCK: usize = 1024;
+    let mut flags = [0; BLOCK];
+    for (number, block) in text.chunks(BLOCK).enumerate() {
+        for (flag, &byte) in flags.iter_mut().zip(block) {
+            *flag = u8::from(is_odd(byte));
+        }
+        memchr::memchr_iter(1, &flags[..block.len()]).for_each(|at| visit(number * BLOCK + at));
+    }
 }
 
 /// The length of the first character, and the shorter text that stands in for it.
