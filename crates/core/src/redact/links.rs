@@ -72,7 +72,12 @@ pub fn after(text: &[u8], name: &Span) -> Option<(Link, usize)> {
         }
         [b'<', b'<', b'<', ..] => (Link::Mention, spaced(3)),
         [b'&', b'q', ..] if rest(text, at).starts_with(b"&quot;:") => {
-            (Link::Literal, spaced("&quot;:".len()) + "&quot;".len())
+            let value = spaced("&quot;:".len());
+            if rest(text, value).starts_with(b"&quot;") {
+                (Link::Literal, value + "&quot;".len())
+            } else {
+                (Link::Spaced, value)
+            }
         }
         [b',', ..] if quoted => {
             Quote::at(text, spaced(1)).map(|_| (if is_flag { Link::Literal } else { Link::Mention }, spaced(1)))?

@@ -3,8 +3,8 @@
 //! Invariant: whatever a later stage takes out or levels is taken out or levelled here first. So no later stage can put
 //! a secret together.
 
-use super::Span;
 use super::bytes::{byte, skip, starts_with};
+use super::{MARK, Span};
 use crate::base::text::is_invisible;
 
 /// How programs, JSON and `cat -v` write the escape character.
@@ -110,6 +110,8 @@ fn code_length(text: &[u8]) -> Option<usize> {
     let last = skip(text, escape + 1, |byte| byte.is_ascii_digit() || b";:?".contains(&byte));
     match (byte(text, escape), byte(text, last)) {
         (b'[', b'm' | b'K') | (b'(', b'B') => Some(last + 1),
+        // A secret stood right after an escape.
+        _ if starts_with(&text[escape..], MARK) => None,
         (b'[', letter) if escape == 1 && letter.is_ascii_alphabetic() => Some(last + 1),
         _ => None,
     }

@@ -161,6 +161,14 @@ fn what_cannot_be_seen_hides_nothing() {
 }
 
 #[test]
+fn a_mark_after_an_escape_is_no_colour_code() {
+    let line = |secret: &str| format!("{{&quot;password&quot;:&quot;{secret}&quot;}} \x1b{secret}");
+    check([(line(&Draw(10).fill("ghp_<A36>")), line(GONE))]);
+    let once = redact("passwd&quot;:&quot\x1ba");
+    assert_eq!(redact(&once), once);
+}
+
+#[test]
 fn a_password_in_an_address_may_hold_what_looks_like_a_host() {
     let pair = |text: &str, secret| (text.replace("<S>", secret), text.replace("<S>", GONE));
     check([
