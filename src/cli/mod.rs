@@ -130,10 +130,17 @@ fn dispatch(command: Command) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-pub fn run(args: Vec<OsString>) -> ExitCode {
+fn parse(args: Vec<OsString>) -> Command {
+    // A server stays for a whole session, and so would the parser's share of the program in its memory.
+    if args == ["mcp"] {
+        return Command::Mcp(mcp::Args::default());
+    }
     let matches = help::grouped(Cli::command()).get_matches_from([OsString::from("moth")].into_iter().chain(args));
-    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    dispatch(cli.command).unwrap_or_else(|error| {
+    Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()).command
+}
+
+pub fn run(args: Vec<OsString>) -> ExitCode {
+    dispatch(parse(args)).unwrap_or_else(|error| {
         // The reader has seen enough, as with `| head`.
         if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
             return ExitCode::SUCCESS;

@@ -30,7 +30,7 @@ const INSTRUCTIONS: &str = "Moth remembers this project's errors and what fixed 
 const PLAYBOOK: &str = "moth://playbook";
 const MARKDOWN: &str = "text/markdown";
 
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 pub struct Args {
     /// Also offer mnemosyne_status and mnemosyne_learn
     #[arg(long)]

@@ -64,8 +64,11 @@ impl MissingSetUp {
             let was_met = recipe.got_past(&fault) && (is_its_job || target.is_none());
             was_met || is_its_job && lacks_a_dependency || recipe.set_up.iter().any(names_it) && error.has_any(&ABSENCE)
         };
+        // With no job and no folder to go by, only a recipe that has met this fault can explain it.
+        let short_fault = Fault { diagnosis }.short_key();
+        let among = if target.is_none() && !error.contains('/') { Among::Holding(&short_fault) } else { Among::All };
         let mutes = Mutes::read(memory)?;
-        let mut recipes: Vec<Recipe> = mutes.leave_out(memory.entries(Shelf::Recipes, Among::All)?);
+        let mut recipes: Vec<Recipe> = mutes.leave_out(memory.entries(Shelf::Recipes, among)?);
         recipes.extend(TeamPlaybook::told(memory, &mutes, handout, scene.now)?.recipes);
         recipes.retain(|recipe| !recipe.stopped && explains_it(recipe));
         recipes.sort_by_key(|recipe| {

@@ -34,7 +34,7 @@ pub trait Memory {
 
     /// An entry of the playbook.
     fn entry<E: Entry>(&self, shelf: Shelf, id: &str) -> Result<Option<E>, Self::Error>;
-    fn entries<E: Entry>(&self, shelf: Shelf, among: Among) -> Result<Vec<E>, Self::Error>;
+    fn entries<E: Entry>(&self, shelf: Shelf, among: Among<'_>) -> Result<Vec<E>, Self::Error>;
     /// Does nothing if a user has forgotten it.
     fn save_entry<E: Entry>(&self, entry: &E) -> Result<(), Self::Error>;
     fn drop_entry(&self, shelf: Shelf, id: &str) -> Result<(), Self::Error>;

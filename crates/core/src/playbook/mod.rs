@@ -118,12 +118,14 @@ pub trait Entry: Serialize + DeserializeOwned {
 
 /// Which entries of a shelf to fetch. The weightiest come first, and of those the latest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Among {
+pub enum Among<'a> {
     All,
     /// Those with a weight.
     Told,
     /// At most so many of those.
     Foremost(usize),
+    /// At least those that hold this id or digest anywhere. It spares the work of unpacking the rest.
+    Holding(&'a str),
 }
 
 /// How many sessions have borne something out.

@@ -23,6 +23,11 @@ impl Fault<'_> {
         self.diagnosis.kin().unwrap_or_else(|| self.diagnosis.observation.fingerprint.clone())
     }
 
+    /// The start of [`Self::key`], which is all that a trail or a recipe keeps.
+    pub fn short_key(&self) -> String {
+        self.key().chars().take(10).collect()
+    }
+
     /// Whether it lies in the set-up or in how the tool was called, where no edit of the code reaches.
     pub fn is_outside_the_code(&self) -> bool {
         matches!(self.diagnosis.explanation.origin, Origin::Environment | Origin::Usage)

@@ -112,7 +112,7 @@ impl Memory for Ledger<'_> {
         self.read_entry(shelf, id)
     }
 
-    fn entries<E: Entry>(&self, shelf: Shelf, among: Among) -> Result<Vec<E>> {
+    fn entries<E: Entry>(&self, shelf: Shelf, among: Among<'_>) -> Result<Vec<E>> {
         self.read_entries(shelf, among)
     }
 

@@ -15,15 +15,17 @@ impl Ledger<'_> {
         Ok(bodies(self.connection, ONE_ENTRY, [shelf.name(), id])?.pop())
     }
 
-    pub(super) fn read_entries<E: Entry>(&self, shelf: Shelf, among: Among) -> Result<Vec<E>> {
+    pub(super) fn read_entries<E: Entry>(&self, shelf: Shelf, among: Among<'_>) -> Result<Vec<E>> {
         // To sort the bodies too would copy most of the shelf.
-        let sql = "SELECT id FROM playbook WHERE shelf = ? AND weight >= ? ORDER BY weight DESC, time DESC LIMIT ?";
-        let (least_weight, most) = match among {
-            Among::All => (0, shelf.most_entries()),
-            Among::Told => (1, shelf.most_entries()),
-            Among::Foremost(most) => (1, most),
+        let sql = "SELECT id FROM playbook WHERE shelf = ?1 AND weight >= ?2 AND (?3 IS NULL OR instr(body, ?3)) \
+            ORDER BY weight DESC, time DESC LIMIT ?4";
+        let (least_weight, text, most) = match among {
+            Among::All => (0, None, shelf.most_entries()),
+            Among::Told => (1, None, shelf.most_entries()),
+            Among::Foremost(most) => (1, None, most),
+            Among::Holding(text) => (0, Some(text), shelf.most_entries()),
         };
-        let ids: Vec<String> = column(self.connection, sql, params![shelf.name(), least_weight, limit(most)])?;
+        let ids: Vec<String> = column(self.connection, sql, params![shelf.name(), least_weight, text, limit(most)])?;
         ids.iter().filter_map(|id| self.read_entry(shelf, id).transpose()).collect()
     }
 

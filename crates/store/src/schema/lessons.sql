@@ -1,7 +1,7 @@
 -- The database of one repository, as a new one is created. An older one gets here through `migrations/`.
 --
 -- Times are Unix seconds. A `root` is a digest of a worktree's folder, and a flag is 0 or 1. A `body` is the JSON of the
--- Rust type that is named beside it. No hook's query looks inside a body: what it needs is copied to a column.
+-- Rust type that is named beside it. No hook's query parses a body: what it needs is copied to a column.
 --
 -- Every hook has SQLite parse this schema, so each table and index costs every call of an agent some time. Comments
 -- cost nothing, since they are taken out before it is stored.

@@ -6,9 +6,6 @@ use crate::diagnose::rules::Origin;
 use crate::playbook::target::Extent;
 use crate::playbook::{Baseline, Fault, Job, Run, Target};
 
-/// Of a fingerprint or kin. It only has to tell a repository's errors apart.
-const FAULT_LENGTH: usize = 10;
-
 /// A failure that may have stood in a job's way.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Hurdle {
@@ -58,8 +55,7 @@ impl Hurdle {
             (Some(run), _) if baseline == Baseline::Untouched && has_crashed(run) => Cause::SetUp,
             _ => Cause::MaybeCode,
         };
-        let fault = fault.key().chars().take(FAULT_LENGTH).collect();
-        Some(Self { number, attempt, fault, cause, is_blurred: false, overcome: None })
+        Some(Self { number, attempt, fault: fault.short_key(), cause, is_blurred: false, overcome: None })
     }
 
     pub fn job(&self) -> Option<Job> {
