@@ -22,8 +22,9 @@ use crate::home::{create_private, lock};
 use crate::schema::Schema;
 use crate::{Abort, Error, Result};
 
-/// Each new process reads the whole write-ahead log before it can start, so the log is kept short.
-const LOG_BYTES: u64 = 192 * 1024;
+/// Each new process reads the whole write-ahead log before it can start, so the log is kept short. But to empty it costs
+/// as much as a whole hook, and slows the next one too.
+const LOG_BYTES: u64 = 512 * 1024;
 
 /// The cache is small, since a short process pays more for a fresh page of memory than for reading a page again.
 const SEIZE: &str = "PRAGMA locking_mode = EXCLUSIVE; PRAGMA synchronous = NORMAL; PRAGMA cache_size = 24";
