@@ -2,7 +2,7 @@
 
 use super::bytes::{
     before, byte, contains, ends_with, has_any, is_alphanumeric, is_blank, is_line_end, is_one_of, is_word,
-    previous_word, skip, skip_back,
+    previous_word, rest, skip, skip_back,
 };
 use super::judge::{
     digits, has_digit, is_expression, is_generated, is_identifier, is_location, is_ordinary, is_placeholder, is_random,
@@ -77,7 +77,9 @@ impl Suspect<'_> {
                 || !generated && (value[0] == b'-' || value.starts_with(MARK.as_bytes()));
         }
         // The quote may be the end of a string, as in `"password=" + x + "…"`.
-        let between_strings = b",);+".contains(&value[0]) || is_alphanumeric(byte(self.text, self.value.span.end + 1));
+        let after = rest(self.text, self.value.span.end + 1);
+        let word_follows = is_alphanumeric(byte(after, 0)) || after.starts_with(MARK.as_bytes());
+        let between_strings = b",);+".contains(&value[0]) || word_follows;
         let runs_command = before(self.text, self.value.span.start) == b'`';
         !generated && (between_strings || runs_command)
             || value[0] == b' '

@@ -164,8 +164,14 @@ fn what_cannot_be_seen_hides_nothing() {
 fn a_mark_after_an_escape_is_no_colour_code() {
     let line = |secret: &str| format!("{{&quot;password&quot;:&quot;{secret}&quot;}} \x1b{secret}");
     check([(line(&Draw(10).fill("ghp_<A36>")), line(GONE))]);
-    let once = redact("passwd&quot;:&quot\x1ba");
-    assert_eq!(redact(&once), once);
+}
+
+#[test]
+fn a_mark_makes_no_secret_of_what_stands_before_it() {
+    for text in ["passwd&quot;:&quot\x1ba", r#"SECRET="SECRET="SECRET="eSECRET="y=SECRET="e"#] {
+        let once = redact(text);
+        assert_eq!(redact(&once), once, "from {text:?}");
+    }
 }
 
 #[test]
