@@ -197,8 +197,8 @@ impl<'a> Draft<'a> {
                         fixes.push(warning.fix);
                     }
                 }
-                Trap::DeadEnd(dead_end) if is_answered(&dead_end.fault) || dead_end.has_come_back(self.checkout) => {}
-                Trap::DeadEnd(dead_end) if has_room => {
+                Trap::DeadEnd(dead_end) if !has_room || is_answered(&dead_end.fault) => {}
+                Trap::DeadEnd(dead_end) if !dead_end.has_come_back(self.checkout) => {
                     let is_told = self.bulletin.add(redact(&lines::dead_end(&dead_end)));
                     faults.extend(is_told.then_some(dead_end.fault));
                 }

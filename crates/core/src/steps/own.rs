@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::command::{CommandLine, Effect};
+use crate::command::CommandLine;
 use crate::tools::Trait;
 
 /// Some clients add Moth's advice to the result, and it must not be learnt back.
@@ -24,7 +24,7 @@ pub fn is_own_call(tool: &str, line: Option<&CommandLine>) -> bool {
     const TOOLS: [&str; 4] = ["analyze_error", "remember_fix_result", "mnemosyne_status", "mnemosyne_learn"];
     let only_moth = |line: &CommandLine| {
         line.commands.iter().any(|command| command.has(Trait::Moth))
-            && line.commands.iter().all(|command| command.has(Trait::Moth) || command.effect <= Effect::SetsShell)
+            && line.commands.iter().all(|command| command.has(Trait::Moth) || !command.effect.outlasts_the_shell())
     };
     TOOLS.iter().any(|own| tool.ends_with(own)) || line.is_some_and(only_moth)
 }
