@@ -14,7 +14,7 @@ pub const TOO_LARGE: &str = "the message is over the limit of 64 MiB";
 /// Standard input as UTF-8, whatever its byte order mark said.
 pub fn stdin() -> impl BufRead {
     let mut decoder = encoding_rs_io::DecodeReaderBytesBuilder::new();
-    BufReader::with_capacity(64 * 1024, decoder.utf8_passthru(true).strip_bom(true).build(io::stdin()))
+    BufReader::new(decoder.utf8_passthru(true).strip_bom(true).build(io::stdin()))
 }
 
 /// Reads the next line that is not blank into `line`, and returns whether there was one.

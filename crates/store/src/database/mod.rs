@@ -23,7 +23,7 @@ use crate::schema::Schema;
 use crate::{Abort, Error, Result};
 
 /// Each new process reads the whole write-ahead log before it can start, so the log is kept short. But to empty it costs
-/// as much as a whole hook, and slows the next one too.
+/// as much as a whole hook.
 const LOG_BYTES: u64 = 512 * 1024;
 
 /// The cache is small, since a short process pays more for a fresh page of memory than for reading a page again.
@@ -231,6 +231,10 @@ impl Database {
             // If others are at work, one of them will do it.
             let _ = connection.busy_timeout(Duration::ZERO);
             let _ = connection.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)");
+            if self.seized {
+                // The first write to an empty log syncs the disk. This one changes nothing, and spares the next hook that.
+                let _ = connection.execute_batch(&format!("PRAGMA user_version = {}", self.schema.version()));
+            }
         }
     }
 

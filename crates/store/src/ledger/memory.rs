@@ -1,6 +1,6 @@
 //! The core's [`Memory`], in SQL.
 
-use moth_core::base::{DAY, digest};
+use moth_core::base::DAY;
 use moth_core::guard::{Spread, Streak};
 use moth_core::memory::lesson::Lesson;
 use moth_core::memory::session::Session;
@@ -141,36 +141,11 @@ impl Memory for Ledger<'_> {
     }
 
     fn session(&self, key: &str) -> Result<Option<Session>> {
-        let mut statement = self.connection.prepare_cached("SELECT body FROM sessions WHERE key = ?")?;
-        let mut rows = statement.query([digest::of(&[self.root, key])])?;
-        let Some(row) = rows.next()? else {
-            self.last_session.take();
-            return Ok(None);
-        };
-        let (body, mut last) = (row.get_ref(0)?.as_bytes().unwrap_or_default(), self.last_session.borrow_mut());
-        if last.as_ref().is_none_or(|(known, _)| known.as_bytes() != body) {
-            *last =
-                str::from_utf8(body).ok().and_then(|body| Some((body.to_owned(), serde_json::from_str(body).ok()?)));
-        }
-        Ok(last.as_ref().map(|(_, session)| session.clone()))
+        self.read_session(key)
     }
 
     fn save_session(&self, key: &str, session: Session) -> Result<()> {
-        let is_unchanged = match &*self.last_session.borrow() {
-            Some((_, stored)) => *stored == session,
-            None => session == Session::default(),
-        };
-        if is_unchanged {
-            return Ok(());
-        }
-        let body = json(&session);
-        let values = params![digest::of(&[self.root, key]), self.now, body];
-        if self.execute("UPDATE sessions SET time = ?2, body = ?3 WHERE key = ?1", values)? == 0 {
-            self.execute("INSERT INTO sessions VALUES (?, ?, ?)", values)?;
-            self.execute("INSERT OR IGNORE INTO history VALUES (?, ?, NULL)", params![key, self.now])?;
-        }
-        self.last_session.replace(Some((body, session)));
-        Ok(())
+        self.write_session(key, session)
     }
 
     fn streak(&self, call: &str) -> Result<Option<Streak>> {

@@ -7,24 +7,20 @@ mod memory;
 mod merge;
 mod playbook;
 mod records;
+mod sessions;
 mod sightings;
 mod upkeep;
 pub(crate) mod words;
 
-use std::cell::RefCell;
-
 pub use guard::BanScope;
 pub(crate) use guard::CALM;
 pub use lessons::CategoryCount;
-use moth_core::memory::session::Session;
 use rusqlite::types::FromSql;
 use rusqlite::{Connection, Params, ToSql, params};
+pub(crate) use sessions::LastSession;
 
 use crate::database::column;
 use crate::{Result, Site};
-
-/// The session that was read or written last, with its stored form. While that is unchanged, it is not parsed again.
-pub(crate) type LastSession = RefCell<Option<(String, Session)>>;
 
 /// One transaction, seen from one worktree. It is also the core's [`moth_core::memory::Memory`].
 pub struct Ledger<'a> {

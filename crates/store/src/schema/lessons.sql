@@ -58,7 +58,7 @@ CREATE TABLE forgotten(
 CREATE TABLE sessions(
     key  TEXT PRIMARY KEY, -- a digest of the root and the session's id
     time REAL,             -- when it last changed
-    body TEXT              -- Session
+    body TEXT              -- Session, which spaces may follow
 ) STRICT;
 
 -- The sessions that hooks watched and the transcripts that were imported, so that no event is learnt twice.
