@@ -44,7 +44,7 @@ impl MissingSetUp {
         scene: &Scene<'_>,
     ) -> Result<Option<Self>, M::Error> {
         let checkout = scene.checkout();
-        let (error, fault) = (&diagnosis.observation.key_line, Fault { diagnosis }.key());
+        let (error, fault) = (&diagnosis.observation.key_line, Fault { diagnosis }.short_key());
         let only_looked = command.is_some_and(|command| command.role.only_reads());
         // No install or build gives a variable its value.
         if only_looked
@@ -65,8 +65,7 @@ impl MissingSetUp {
             was_met || is_its_job && lacks_a_dependency || recipe.set_up.iter().any(names_it) && error.has_any(&ABSENCE)
         };
         // With no job and no folder to go by, only a recipe that has met this fault can explain it.
-        let short_fault = Fault { diagnosis }.short_key();
-        let among = if target.is_none() && !error.contains('/') { Among::Holding(&short_fault) } else { Among::All };
+        let among = if target.is_none() && !error.contains('/') { Among::Holding(&fault) } else { Among::All };
         let mutes = Mutes::read(memory)?;
         let mut recipes: Vec<Recipe> = mutes.leave_out(memory.entries(Shelf::Recipes, among)?);
         recipes.extend(TeamPlaybook::told(memory, &mutes, handout, scene.now)?.recipes);

@@ -184,10 +184,10 @@ impl Episode {
     pub fn after_other_error(&mut self, command: &Invocation, other: &Symptom, acts: &[Act], sighting: &Sighting<'_>) {
         // Such an error stops a command before it gets as far as this one.
         let may_bury_it = matches!(other.origin, Origin::Slip | Origin::Usage) || other.category == Category::Parse;
-        let Some(retry) = self.retry(command, acts, sighting).filter(|_| !may_bury_it && self.pending.is_empty())
-        else {
+        if may_bury_it || !self.pending.is_empty() {
             return;
-        };
+        }
+        let Some(retry) = self.retry(command, acts, sighting) else { return };
         // The pass itself will show which rewrite lasted.
         let is_only_a_try = |(_, ground): &(_, Ground)| *ground == Ground::NamedByError || other.is_about_the_setup();
         if retry.changes.rewrite.as_ref().is_some_and(is_only_a_try) {

@@ -105,7 +105,6 @@ impl<'a> Patterns<'a> {
             may_run_anything.then(builtin::failing_lines).into_iter().flatten().collect();
         // One that may start anywhere would be tried on every line, so it is first looked for in the whole.
         of_any_tool.retain(|line| !line.text.starts_with('*') || output.contains(pattern::longest_piece(line.text)));
-        of_any_tool.sort_by_key(|line| line.text.bytes().next());
         Self { own, of_any_tool }
     }
 
@@ -117,14 +116,10 @@ impl<'a> Patterns<'a> {
 
     fn sign(&self, said: &Line<'_>) -> Option<(Verdict, SignKind)> {
         let text = said.whole.trim_start();
-        let fits = |pattern: &str| {
-            let may_match = pattern.starts_with('*') || pattern.as_bytes().first() == text.as_bytes().first();
-            may_match && pattern::matches(pattern, text)
-        };
         let own_with = |list: fn(&Tool) -> &Vec<String>| -> Vec<Arc<Tool>> {
             self.own
                 .iter()
-                .filter(|tool| list(tool).iter().any(|pattern| fits(pattern)))
+                .filter(|tool| list(tool).iter().any(|pattern| pattern::matches(pattern, text)))
                 .map(|&tool| tool.clone())
                 .collect()
         };

@@ -90,6 +90,7 @@ pub fn offers() -> impl Iterator<Item = Indexed> + Clone {
     indexed(&OFFERS)
 }
 
+/// In the order of their bytes.
 pub fn failing_lines() -> impl Iterator<Item = Indexed> + Clone {
     indexed(&FAILS)
 }

@@ -5,11 +5,14 @@ use std::borrow::Cow;
 /// Whether `pattern` matches the whole of `text`.
 pub fn matches<'t>(pattern: &str, text: &'t str) -> bool {
     let (pattern_bytes, is_star) = (pattern.as_bytes(), |byte: &u8| *byte == b'*');
+    // Most texts differ within a few bytes of the start, or in the last, which is cheaper to see than anything else.
+    if pattern_bytes.iter().take_while(|byte| !is_star(byte)).zip(text.bytes()).any(|(own, other)| *own != other) {
+        return false;
+    }
     let Some((first, last)) = pattern_bytes.iter().position(is_star).zip(pattern_bytes.iter().rposition(is_star))
     else {
         return pattern == text;
     };
-    // Most texts differ in their last byte, which is cheaper to see than anything else.
     if last + 1 < pattern.len() && pattern_bytes.last() != text.as_bytes().last() {
         return false;
     }
@@ -49,9 +52,8 @@ impl Spelling {
     }
 
     fn matches_as_written(pattern: &str, argument: &str) -> bool {
-        let may_match = pattern.starts_with('*') || pattern.as_bytes().first() == argument.as_bytes().first();
         let has_value = || argument.strip_prefix(pattern).is_some_and(|rest| rest.starts_with('='));
-        may_match && (matches(pattern, argument) || pattern.starts_with('-') && has_value())
+        matches(pattern, argument) || pattern.starts_with('-') && has_value()
     }
 }
 
