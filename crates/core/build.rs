@@ -21,6 +21,8 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::{env, fs};
 
+use serde::Serialize;
+use serde_json::Value;
 use tool_format::{ANY_PROGRAM, Secret, Tool};
 
 fn main() {
@@ -81,7 +83,7 @@ fn compile_tools() {
     compile_secrets(&tools);
     let (mut packed, mut starts) = (String::new(), vec![0]);
     for tool in &tools {
-        packed.push_str(&without_defaults(tool));
+        packed.push_str(&pack(tool));
         starts.push(packed.len());
     }
     let any_program_at = tools.iter().position(|tool| tool.names == [ANY_PROGRAM]).expect("an entry for every program");
@@ -127,10 +129,17 @@ fn compile_tools() {
     write("tools.rs", &code);
 }
 
-fn without_defaults(tool: &Tool) -> String {
-    let [mut own, defaults] = [tool, &Tool::default()].map(|tool| serde_json::to_value(tool).unwrap());
+/// What is left out costs a hook no time to parse.
+fn pack(tool: &Tool) -> String {
+    let mut packed = without_defaults(tool);
+    packed["form"] = tool.forms.iter().map(without_defaults).collect();
+    packed.to_string()
+}
+
+fn without_defaults<T: Serialize + Default>(fields: &T) -> Value {
+    let [mut own, defaults] = [fields, &T::default()].map(|fields| serde_json::to_value(fields).unwrap());
     own.as_object_mut().unwrap().retain(|key, value| defaults.get(key) != Some(value));
-    own.to_string()
+    own
 }
 
 fn compile_secrets(tools: &[Tool]) {

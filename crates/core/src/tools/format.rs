@@ -16,10 +16,6 @@ const VERSION: i64 = 1;
 /// The name of the entry that holds for every program.
 pub const ANY_PROGRAM: &str = "*";
 
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
-}
-
 /// One program, or several that are called alike.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -220,102 +216,68 @@ pub struct Scripts {
 pub struct Form {
     // Which calls. Every condition that is given must hold.
     /// The verb is one of these. `""` is a call with no operand, and a word may hold `*`.
-    #[serde(skip_serializing_if = "is_default")]
     pub verbs: Vec<String>,
     /// An argument matches one of these.
-    #[serde(skip_serializing_if = "is_default")]
     pub with: Vec<String>,
-    #[serde(skip_serializing_if = "is_default")]
     pub and_with: Vec<String>,
-    #[serde(skip_serializing_if = "is_default")]
     pub without: Vec<String>,
     /// At most so many operands follow the verb.
-    #[serde(skip_serializing_if = "is_default")]
     pub most_operands: Option<usize>,
-    #[serde(skip_serializing_if = "is_default")]
     pub least_operands: usize,
     /// Earlier forms have given it one of these roles.
-    #[serde(skip_serializing_if = "is_default")]
     pub roles: Vec<Role>,
-    #[serde(skip_serializing_if = "is_default")]
     pub unless_roles: Vec<Role>,
     /// The catalogue describes the program, and it runs no script of the project.
-    #[serde(skip_serializing_if = "is_default")]
     pub known: bool,
 
     // What they do.
-    #[serde(skip_serializing_if = "is_default")]
     pub role: Option<Role>,
-    #[serde(skip_serializing_if = "is_default")]
     pub reach: Option<Reach>,
-    #[serde(skip_serializing_if = "is_default")]
     pub risk: Option<Risk>,
-    #[serde(skip_serializing_if = "is_default")]
     pub traits: Vec<Trait>,
     /// Which operands name the files that it writes.
-    #[serde(skip_serializing_if = "is_default")]
     pub edits: Option<Edits>,
     /// Which arguments name what it makes, and so need only their folder to exist. Those of all forms count.
-    #[serde(skip_serializing_if = "is_default")]
     pub output: Option<Output>,
     /// Exit codes that are an answer and no failure, such as "no match".
-    #[serde(skip_serializing_if = "is_default")]
     pub answers: Vec<i64>,
     /// It only starts the command that follows.
-    #[serde(skip_serializing_if = "is_default")]
     pub launches: Option<Launch>,
     /// It also runs a command, on files that it finds or is given.
-    #[serde(skip_serializing_if = "is_default")]
     pub also_runs: Option<Launch>,
     /// The environment or build folder that it fills or works from. That of the last form counts.
-    #[serde(skip_serializing_if = "is_default")]
     pub product: Option<ProductRule>,
 
     // How their flags are read.
-    #[serde(skip_serializing_if = "is_default")]
     pub value_flags: Vec<String>,
     /// Their value is the folder in which it works.
-    #[serde(skip_serializing_if = "is_default")]
     pub folder_flags: Vec<String>,
     /// Their value picks one package of a workspace.
-    #[serde(skip_serializing_if = "is_default")]
     pub package_flags: Vec<String>,
     /// Their value is code to run.
-    #[serde(skip_serializing_if = "is_default")]
     pub code_flags: Vec<String>,
     /// They take no value.
-    #[serde(skip_serializing_if = "is_default")]
     pub switches: Vec<String>,
     /// Flags and variables that change only what is printed or asked.
-    #[serde(skip_serializing_if = "is_default")]
     pub cosmetic_flags: Vec<String>,
     /// They do less of the job, or accept a wrong result.
-    #[serde(skip_serializing_if = "is_default")]
     pub narrowing_flags: Vec<String>,
     /// Flags and variables with which it only shows what it would do.
-    #[serde(skip_serializing_if = "is_default")]
     pub rehearsal_flags: Vec<String>,
     /// Flags and variables with which it gives up the work, or skips the checks that failed.
-    #[serde(skip_serializing_if = "is_default")]
     pub quitting_flags: Vec<String>,
     /// Flags and variables that choose what it acts on: an account, a cluster, an environment, a database.
-    #[serde(skip_serializing_if = "is_default")]
     pub target_flags: Vec<String>,
     /// Flags and variables that answer "are you sure?".
-    #[serde(skip_serializing_if = "is_default")]
     pub confirming_flags: Vec<String>,
     /// Variables that change how it runs, and not what it acts on.
-    #[serde(skip_serializing_if = "is_default")]
     pub tuning_variables: Vec<String>,
     /// Those that a mistyped flag may be corrected to.
-    #[serde(skip_serializing_if = "is_default")]
     pub flags: Vec<String>,
     /// They are for a program that it starts, and belong behind `--`.
-    #[serde(skip_serializing_if = "is_default")]
     pub passed_flags: Vec<String>,
 
     // How they are corrected.
-    #[serde(skip_serializing_if = "is_default")]
     pub mends: Vec<Mend>,
 }
 

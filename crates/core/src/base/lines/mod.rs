@@ -46,6 +46,11 @@ pub fn split(output: &str) -> Vec<Line<'_>> {
     }
 }
 
+/// The text of a line, or nothing past either end.
+pub fn text_at<'a>(lines: &[Line<'a>], at: usize) -> &'a str {
+    lines.get(at).map_or("", |line| line.text)
+}
+
 impl<'a> Line<'a> {
     /// One line by itself. [`split`] knows more prefixes, because it sees which tasks a runner announced.
     pub fn read(raw: &'a str) -> Option<Self> {

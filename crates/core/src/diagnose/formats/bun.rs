@@ -1,7 +1,6 @@
 //! Bun's complaints that have no label.
 
-use super::text_at;
-use crate::base::lines::Line;
+use crate::base::lines::{Line, text_at};
 use crate::base::scan::Scan;
 use crate::diagnose::Stack;
 use crate::diagnose::cause::{Cause, Rank};

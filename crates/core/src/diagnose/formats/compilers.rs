@@ -1,7 +1,7 @@
 //! Compilers, linkers, linters and build systems, whose diagnostics have a position or a code.
 
-use super::{following, preceding, text_at};
-use crate::base::lines::{Line, Tag};
+use super::{following, preceding};
+use crate::base::lines::{Line, Tag, text_at};
 use crate::base::scan::{Scan, is_code, located};
 use crate::diagnose::cause::{Cause, Rank};
 use crate::diagnose::{Stack, stack};

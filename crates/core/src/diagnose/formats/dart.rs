@@ -1,7 +1,7 @@
 //! Dart and Flutter: the analyzer, uncaught exceptions, failed tests and pub.
 
-use super::{compilers, following, preceding, text_at};
-use crate::base::lines::Line;
+use super::{compilers, following, preceding};
+use crate::base::lines::{Line, text_at};
 use crate::base::scan::Scan;
 use crate::diagnose::Stack;
 use crate::diagnose::cause::{Cause, Rank};

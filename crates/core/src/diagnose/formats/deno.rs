@@ -1,7 +1,7 @@
 //! Deno, which puts `error: ` before an exception, and ends a failed check with a notice.
 
-use super::{exceptions, text_at};
-use crate::base::lines::Line;
+use super::exceptions;
+use crate::base::lines::{Line, text_at};
 use crate::base::scan::{Scan, is_code};
 use crate::diagnose::Stack;
 use crate::diagnose::cause::{Cause, Rank};

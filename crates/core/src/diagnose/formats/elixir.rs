@@ -1,7 +1,7 @@
 //! Elixir's exceptions and compiler, Mix and ExUnit.
 
-use super::{following, preceding, text_at};
-use crate::base::lines::Line;
+use super::{following, preceding};
+use crate::base::lines::{Line, text_at};
 use crate::base::scan::{Scan, located};
 use crate::diagnose::Stack;
 use crate::diagnose::cause::{Cause, Rank};

@@ -1,7 +1,7 @@
 //! Exceptions written as `Name: message`, in Python, JavaScript, Java, .NET and PHP, and the chains that they form.
 
-use super::{following, preceding, text_at, wrappers};
-use crate::base::lines::Line;
+use super::{following, preceding, wrappers};
+use crate::base::lines::{Line, text_at};
 use crate::base::scan::Scan;
 use crate::diagnose::Stack;
 use crate::diagnose::cause::{Cause, Rank};

@@ -1,7 +1,7 @@
 //! `go test`, which prints what a test logged below its verdict, or above it with `-v`.
 
-use super::{following, preceding, runtimes, text_at};
-use crate::base::lines::Line;
+use super::{following, preceding, runtimes};
+use crate::base::lines::{Line, text_at};
 use crate::base::scan::{Scan, located};
 use crate::diagnose::Stack;
 use crate::diagnose::cause::{Cause, Rank};

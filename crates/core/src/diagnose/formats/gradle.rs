@@ -1,7 +1,7 @@
 //! Gradle's account of what went wrong, and the errors of Kotlin's compiler and Android's tools that it passes on.
 
-use super::{following, text_at, wrappers};
-use crate::base::lines::Line;
+use super::{following, wrappers};
+use crate::base::lines::{Line, text_at};
 use crate::base::scan::Scan;
 use crate::diagnose::Stack;
 use crate::diagnose::cause::{Cause, Rank};

@@ -1,7 +1,7 @@
 //! kubectl and Helm.
 
-use super::{following, text_at};
-use crate::base::lines::{Line, Tag};
+use super::following;
+use crate::base::lines::{Line, Tag, text_at};
 use crate::base::scan::Scan;
 use crate::diagnose::Stack;
 use crate::diagnose::cause::{Cause, Rank};

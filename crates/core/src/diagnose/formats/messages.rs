@@ -1,7 +1,7 @@
 //! One-line complaints: `error: …`, `fatal: …`, `program: …: No such file`, and those of git and of databases.
 
-use super::{following, text_at};
-use crate::base::lines::{Line, Tag};
+use super::following;
+use crate::base::lines::{Line, Tag, text_at};
 use crate::base::scan::Scan;
 use crate::diagnose::cause::{Cause, Rank};
 use crate::diagnose::{Stack, stack};

@@ -126,8 +126,3 @@ fn following<'a, 'b>(lines: &'a [Line<'b>], at: usize, count: usize) -> impl Ite
 fn preceding<'a, 'b>(lines: &'a [Line<'b>], at: usize, count: usize) -> impl Iterator<Item = (usize, &'a Line<'b>)> {
     lines[..at].iter().enumerate().rev().take(count)
 }
-
-/// The text of a line, or nothing past either end.
-fn text_at<'a>(lines: &[Line<'a>], at: usize) -> &'a str {
-    lines.get(at).map_or("", |line| line.text)
-}

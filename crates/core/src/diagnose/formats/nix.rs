@@ -1,7 +1,7 @@
 //! Nix, which puts the fault of an evaluation below its trace, and that of a build in the log that it quotes.
 
-use super::{following, root_cause, text_at};
-use crate::base::lines::Line;
+use super::{following, root_cause};
+use crate::base::lines::{Line, text_at};
 use crate::base::scan::Scan;
 use crate::diagnose::Stack;
 use crate::diagnose::cause::{Cause, Rank};

@@ -1,8 +1,8 @@
 //! Package managers and build tools that bury one telling line in a long report.
 
 use super::exceptions::thrown;
-use super::{following, text_at, wrappers};
-use crate::base::lines::{Line, Tag};
+use super::{following, wrappers};
+use crate::base::lines::{Line, Tag, text_at};
 use crate::base::scan::Scan;
 use crate::diagnose::Stack;
 use crate::diagnose::cause::{Cause, Rank};

@@ -1,7 +1,7 @@
 //! The best line of output in no known format, judged by its words.
 
 use super::messages::is_aside;
-use crate::base::lines::{Line, Tag};
+use crate::base::lines::{Line, Tag, text_at};
 use crate::base::scan::{Scan, located};
 use crate::diagnose::cause::{Cause, Rank};
 
@@ -128,7 +128,7 @@ fn last_line(lines: &[Line<'_>], unread: &[usize], best: Option<Cause>) -> Cause
         (None, Some(best)) => best,
         (None, None) => {
             let at = lines.len().saturating_sub(1);
-            Cause { vague: true, ..Cause::new(Rank::LastLine, lines, at, super::text_at(lines, at)) }
+            Cause { vague: true, ..Cause::new(Rank::LastLine, lines, at, text_at(lines, at)) }
         }
     }
 }

@@ -1,8 +1,8 @@
 //! Crashes that are not written as `Name: message`: Rust, Go, Ruby, PHP, C, C++, and Node's full heap.
 
 use super::exceptions::unqualified;
-use super::{following, text_at};
-use crate::base::lines::Line;
+use super::following;
+use crate::base::lines::{Line, text_at};
 use crate::base::scan::Scan;
 use crate::diagnose::Stack;
 use crate::diagnose::cause::{Cause, Rank};

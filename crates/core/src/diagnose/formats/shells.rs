@@ -1,7 +1,7 @@
 //! Errors of the shell itself. Each shell words them its own way, so the common ones get one wording.
 
-use super::{following, text_at};
-use crate::base::lines::Line;
+use super::following;
+use crate::base::lines::{Line, text_at};
 use crate::base::scan::{Scan, located};
 use crate::diagnose::Stack;
 use crate::diagnose::cause::{Cause, Rank};

@@ -1,7 +1,7 @@
 //! Swift's traps and tests, and the notices of SwiftPM, Xcode and CocoaPods. The compiler's errors need no reader here.
 
-use super::{following, text_at};
-use crate::base::lines::Line;
+use super::following;
+use crate::base::lines::{Line, text_at};
 use crate::base::scan::{Scan, located};
 use crate::diagnose::Stack;
 use crate::diagnose::cause::{Cause, Rank};

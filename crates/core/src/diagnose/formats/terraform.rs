@@ -1,7 +1,7 @@
 //! Terraform and OpenTofu, whose headline names a kind of fault, and whose detail below it names the fault.
 
-use super::{following, text_at};
-use crate::base::lines::Line;
+use super::following;
+use crate::base::lines::{Line, text_at};
 use crate::base::scan::Scan;
 use crate::diagnose::Stack;
 use crate::diagnose::cause::{Cause, Rank};

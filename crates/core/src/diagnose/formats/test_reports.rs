@@ -1,8 +1,8 @@
 //! Test runners that print a heading for each failed test, and the reason below it.
 
 use super::exceptions::{self, is_assertion, thrown};
-use super::{compilers, following, runtimes, text_at};
-use crate::base::lines::{Line, Tag};
+use super::{compilers, following, runtimes};
+use crate::base::lines::{Line, Tag, text_at};
 use crate::base::scan::{Scan, located};
 use crate::diagnose::cause::{Cause, Rank};
 use crate::diagnose::{Stack, stack};

@@ -1,8 +1,8 @@
 //! Messages in other languages. Their form stays, and so do a few fixed parts: with those put into English, the other
 //! readers know the line. The key line is left as it was printed.
 
-use super::{following, text_at};
-use crate::base::lines::Line;
+use super::following;
+use crate::base::lines::{Line, text_at};
 use crate::base::scan::{Scan, located};
 use crate::diagnose::cause::{Cause, Rank};
 use crate::diagnose::{Stack, stack};

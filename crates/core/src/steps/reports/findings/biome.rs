@@ -3,9 +3,9 @@
 use super::clue::{Clue, Finding, Reading, Severity};
 use super::position::{Position, at_margin};
 use super::runs::{Repeats, gather};
-use super::shapes::{end_of_details, text_at};
+use super::shapes::end_of_details;
 use super::tally::{Finder, counted, found, found_by};
-use crate::base::lines::Line;
+use crate::base::lines::{Line, text_at};
 use crate::base::scan::Scan;
 use crate::steps::reports::Reader;
 

@@ -4,9 +4,9 @@ use super::clue::{Clue, Finding, Reading};
 use super::position::{Position, at_margin};
 use super::python::PYTHON;
 use super::runs::{Repeats, gather};
-use super::shapes::{end_of_details, end_of_excerpt, text_at};
+use super::shapes::{end_of_details, end_of_excerpt};
 use super::tally::{Finder, counted, found, found_by};
-use crate::base::lines::Line;
+use crate::base::lines::{Line, text_at};
 use crate::base::scan::{Scan, is_code};
 use crate::steps::reports::Reader;
 

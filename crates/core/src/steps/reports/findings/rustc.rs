@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use super::clue::{Clue, Finding, Reading, Severity};
 use super::position::{Position, at_margin};
 use super::runs::{Repeats, gather};
-use super::shapes::{end_of_details, text_at};
+use super::shapes::end_of_details;
 use super::tally::counted;
-use crate::base::lines::Line;
+use crate::base::lines::{Line, text_at};
 use crate::base::scan::Scan;
 use crate::steps::reports::{Reader, Report};
 

@@ -16,11 +16,6 @@ pub fn end_of_excerpt(lines: &[Line<'_>], at: usize) -> usize {
     if is_underlined { at + 3 } else { at + 1 }
 }
 
-/// The text of a line, or nothing past either end.
-pub fn text_at<'a>(lines: &[Line<'a>], at: usize) -> &'a str {
-    lines.get(at).map_or("", |line| line.text)
-}
-
 pub fn is_of_diff(line: &Line<'_>) -> bool {
     line.whole.starts_with([' ', '+', '-']) && !line.whole.starts_with("--- ")
 }
