@@ -19,6 +19,11 @@ mod setup;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
+/// The Linux packages are built with musl, whose own allocator makes hundreds of system calls in one hook.
+#[cfg(target_env = "musl")]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Runs the command in `args`, which come without the program's name.
 pub fn run(args: Vec<OsString>) -> ExitCode {
     match &args[..] {
