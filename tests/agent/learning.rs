@@ -39,6 +39,16 @@ fn a_pass_in_a_later_session_closes_the_lesson_and_credits_nothing() {
     assert_eq!((&lesson["status"], &lesson["fixes"], &lesson["flaky"]), (&json!("fixed"), &json!([]), &json!(false)));
 }
 
+#[test]
+fn an_unknown_command_that_seems_to_look_is_no_cure_and_makes_no_error_flaky() {
+    let mut agent = Agent::new();
+    agent.fails("./check", STALE);
+    agent.passes("frobctl list schemas");
+    agent.passes("./check");
+    let lesson = agent.lessons().remove(0);
+    assert_eq!((&lesson["status"], &lesson["fixes"], &lesson["flaky"]), (&json!("fixed"), &json!([]), &json!(false)));
+}
+
 /// What a later session is told for `present`, after `worked` has done the job of `failed`.
 fn told_after(error: &str, failed: &str, worked: &str, present: &str) -> Told {
     let mut agent = Agent::new();

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use rusqlite::Connection;
 
-use crate::memory::{files_in, missing};
+use crate::memory::{files_in, missing, word};
 use crate::support::Sandbox;
 
 /// A process of its own, as only that takes the shortcut.
@@ -79,6 +79,26 @@ fn a_ban_at_the_end_of_a_long_log_holds() {
     assert!(sandbox.database().with_extension("db-wal").metadata().unwrap().len() > 300 * 4096);
     sandbox.run(&["forbid", "git push"]).ok();
     assert!(is_blocked(&sandbox, "git push"));
+}
+
+#[test]
+fn a_ban_and_a_long_session_outlast_the_hooks_emptying_the_log() {
+    let sandbox = calm();
+    sandbox.run(&["forbid", "git push"]).ok();
+    let log = sandbox.database().with_extension("db-wal");
+    let mut lengths = Vec::new();
+    for module in (0..40).map(word) {
+        sandbox.stream(&[sandbox.after("one", &format!("python {module}.py"), 1, &missing(&module))]);
+        lengths.push(log.metadata().unwrap().len());
+    }
+    assert!(lengths.windows(2).any(|pair| pair[1] < pair[0]), "never emptied: {lengths:?}");
+    assert!(is_blocked(&sandbox, "git push"));
+
+    let (module, run) = (word(39), format!("python {}.py", word(39)));
+    sandbox.stream(&[sandbox.after("one", &format!("pip install lib-{module}"), 0, "")]);
+    sandbox.stream(&[sandbox.after("one", &run, 0, "")]);
+    let reply = sandbox.stream(&[sandbox.after("two", &run, 1, &missing(&module))]).remove(0);
+    assert!(reply["context"].as_str().unwrap().contains(&format!("pip install lib-{module}")), "{reply}");
 }
 
 #[test]
