@@ -43,8 +43,11 @@ jobs:
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --target "$TARGET"
       - if: runner.os == 'Linux'
         run: |
-          sudo apt-get update && sudo apt-get install --yes musl-tools
+          sudo apt-get update && sudo apt-get install --yes musl-tools zsh
           echo "CC_${TARGET//-/_}=musl-gcc" >>"$GITHUB_ENV"
+      # The standard library differs with musl, and no other job builds for it.
+      - if: runner.os == 'Linux'
+        run: cargo test --workspace --locked --target "$TARGET"
       - run: pipx install maturin==1.16.0
       - run: scripts/package --target "$TARGET" archive npm wheel
       - if: runner.os != 'Windows'

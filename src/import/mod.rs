@@ -57,7 +57,7 @@ pub fn run(args: Args) -> Result<()> {
     };
     // A fork repeats its origin's calls, so it must be read second on every run, whichever was used last.
     if named_file.is_none() {
-        files.sort_by_cached_key(|file| file.metadata().and_then(|details| details.created()).ok());
+        files.sort_by_cached_key(|file| moth_store::creation_time(file));
     }
     let mut progress = Progress { read: 0, of: files.len() };
     let (mut summary, mut seen) = (Summary::default(), SeenCalls::default());

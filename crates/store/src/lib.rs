@@ -21,7 +21,7 @@ mod store;
 pub mod team;
 
 pub use analyses::Analyses;
-pub use checkouts::{memories, roots_sharing};
+pub use checkouts::{creation_time, memories, roots_sharing};
 pub use database::{Access, Patience};
 pub use error::{Abort, Error, Result};
 pub use home::{Home, own_homes};

@@ -1,6 +1,7 @@
 //! Knows a folder again after it has been renamed, without writing into it.
 
 use std::path::Path;
+use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
@@ -46,4 +47,16 @@ impl Birth {
     pub fn is_unique(self) -> bool {
         self.time.is_some_and(|time| time > 0)
     }
+}
+
+/// When a file was made, if its file system keeps that. Unlike [`std::fs::Metadata::created`], it works with musl.
+#[cfg(target_os = "linux")]
+pub fn creation_time(file: &Path) -> Option<SystemTime> {
+    Some(std::time::UNIX_EPOCH + std::time::Duration::from_nanos(Birth::of(file)?.time?))
+}
+
+/// When a file was made, if its file system keeps that.
+#[cfg(not(target_os = "linux"))]
+pub fn creation_time(file: &Path) -> Option<SystemTime> {
+    file.metadata().ok()?.created().ok()
 }

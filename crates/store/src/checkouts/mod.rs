@@ -11,6 +11,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use birth::Birth;
+pub use birth::creation_time;
 use moth_core::base::digest;
 use moth_core::redact::Redacted;
 use serde::{Deserialize, Serialize};

@@ -18,7 +18,7 @@ use super::file::{self, RECORDS, WITHDRAWN};
 use super::record::{self, Withdrawal};
 use crate::database::{Access, bodies, column, json};
 use crate::ledger::{Ledger, words};
-use crate::{Project, Result, Store};
+use crate::{Project, Result, Store, creation_time};
 
 /// How long to read records before they are written, in one short transaction.
 const BATCH_TIME: Duration = Duration::from_millis(100);
@@ -50,8 +50,9 @@ pub(crate) fn progress(ledger: &Ledger<'_>) -> Result<Option<String>> {
 }
 
 fn stamp(project: &Project, name: &str) -> Option<Stamp> {
-    let details = project.own_file(name).ok()?.1?;
-    Some(Stamp { length: details.len(), modified: details.modified().ok()?, created: details.created().ok() })
+    let (path, details) = project.own_file(name).ok()?;
+    let details = details?;
+    Some(Stamp { length: details.len(), modified: details.modified().ok()?, created: creation_time(&path) })
 }
 
 fn ending(project: &Project, length: u64) -> Option<String> {
