@@ -4,6 +4,7 @@
  * that leaves git's output and status in files, and waits for those.
  */
 
+#include <direct.h>
 #include <fcntl.h>
 #include <io.h>
 #include <stdio.h>
