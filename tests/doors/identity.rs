@@ -193,6 +193,17 @@ fn another_repository_in_the_same_place_inherits_nothing() {
     assert!(!sandbox.knows("yaml"));
 }
 
+/// A Linux file system often gives the new folder the inode of the one that was deleted.
+#[test]
+fn a_repository_made_after_another_was_deleted_is_not_taken_for_a_move() {
+    let mut sandbox = Sandbox::new();
+    let deleted = sandbox.checkout("shop", SHOP);
+    sandbox.go(&deleted).learn("yaml");
+    fs::remove_dir_all(deleted).unwrap();
+    let new = sandbox.checkout("blog", BLOG);
+    assert!(!sandbox.go(&new).knows("yaml"));
+}
+
 #[test]
 fn a_clone_of_a_folder_shares_its_memory_and_keeps_it_when_that_goes() {
     let mut sandbox = taught(Sandbox::commit);
@@ -271,8 +282,7 @@ fn allow_alone_lets_a_held_call_run_and_lifts_no_ban() {
 fn the_memories_of_projects_that_are_gone_are_listed_and_removed() {
     let mut sandbox = taught(add_remote);
     let here = sandbox.project.clone();
-    for (name, remote) in [("clone", SHOP), ("blog", BLOG)] {
-        let folder = sandbox.checkout(name, remote);
+    for folder in [sandbox.checkout("clone", SHOP), sandbox.checkout("blog", BLOG)] {
         sandbox.go(&folder).learn("toml");
         fs::remove_dir_all(folder).unwrap();
     }
