@@ -7,7 +7,10 @@ use std::fs;
 
 use moth_core::command::{CommandLine, Effect, Surroundings};
 use moth_core::manage::tools::check;
+use moth_core::tools::pattern::Spelling;
 use moth_core::tools::{self, ProjectTools, Reach, Role, Tool};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 
 /// Each file's name and tools, with their examples.
 fn files() -> Vec<(String, Vec<Tool>)> {
@@ -91,4 +94,19 @@ fn a_wrong_example_is_reported() {
             "tool `shopctl`: `shopctl` is not settled by its `fails` output"
         ]
     );
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 5000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn a_list_skips_no_pattern_that_would_match(
+        pattern in "[-*=aAé]{0,3}",
+        argument in "[-*=aAé]{0,4}",
+        any_case: bool,
+        clusters: bool,
+    ) {
+        let spelling = Spelling { any_case, clusters };
+        prop_assert_eq!(spelling.matches(&pattern, &argument), spelling.matches_any(&[pattern], &argument));
+    }
 }

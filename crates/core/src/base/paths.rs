@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 
 const SEPARATORS: [char; 2] = ['/', '\\'];
+/// Room for the parts of most paths, so that their list need not grow.
+const USUAL_DEPTH: usize = 16;
 
 /// The drive that a Windows path starts with, in upper case.
 pub fn drive(path: &str) -> Option<char> {
@@ -96,8 +98,8 @@ pub fn plausible_extension(word: &str) -> Option<&str> {
 /// A shell's word as seen from `folder`, with no `.` or `..`. It is a name to compare by: `~` and variables stay.
 pub fn join(folder: &str, path: &str) -> String {
     let path = beside(folder, path);
-    let whole = if ignores_the_folder(&path) { path.into_owned() } else { format!("{folder}/{path}") };
-    let mut kept: Vec<&str> = Vec::new();
+    let whole = if ignores_the_folder(&path) { path.into_owned() } else { [folder, &path].join("/") };
+    let mut kept: Vec<&str> = Vec::with_capacity(USUAL_DEPTH);
     for (index, part) in whole.split(SEPARATORS).enumerate() {
         match part {
             "" | "." if index > 0 => {}

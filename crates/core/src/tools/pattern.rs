@@ -48,7 +48,12 @@ impl Spelling {
     }
 
     pub fn matches_any(self, patterns: &[String], argument: &str) -> bool {
-        patterns.iter().any(|pattern| self.matches(pattern, argument))
+        patterns.iter().any(|pattern| self.may_start_alike(pattern, argument) && self.matches(pattern, argument))
+    }
+
+    /// A command meets hundreds of patterns, and the first byte rules out most of them.
+    fn may_start_alike(self, pattern: &str, argument: &str) -> bool {
+        self.any_case || pattern.starts_with('*') || pattern.bytes().next() == argument.bytes().next()
     }
 
     fn matches_as_written(pattern: &str, argument: &str) -> bool {
